@@ -1,0 +1,87 @@
+"""A UBMI row for each judged unit."""
+
+import random
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic_core import to_json
+
+from annotator.formats.corpus import Text, Unit, tokens_of
+from annotator.procedure import codes
+
+Sampling = Literal["all", "verbs", "content", "balanced"]
+SAMPLED_CLASSES = {"verbs": {"VERB"}, "content": {"NOUN", "VERB", "ADJ", "ADV"}}
+UNIFIED_FIELDS = ("lemma", "pos", "source_domain", "target_domain")
+
+
+@dataclass(slots=True)
+class Row:
+    id: str
+    context: str
+    pme: str
+    position: list[int]
+    label: str
+    lemma: str
+    pos: str
+    information: bytes  # a JSON object, still without `five_folds`
+
+
+def rows_of(text: Text) -> Iterator[Row]:
+    tokens = text.tokens
+    assert tokens
+    sentences = tokens.sentence_ranges()
+    starts = [tokens.starts[sentence[0]] for sentence in sentences]
+    ends = [tokens.ends[sentence[-1]] for sentence in sentences]
+    contexts: dict[tuple[int, int], tuple[str, str]] = {}
+    for unit in text.units:
+        start, end = unit.spans[0][0], unit.spans[-1][1]
+        # These differ only where a sentence boundary was later put inside the unit.
+        first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+        if (first, last) not in contexts:
+            wider = text.text[starts[max(first - 1, 0)] : ends[min(last + 1, len(ends) - 1)]]
+            contexts[first, last] = text.text[starts[first] : ends[last]], wider
+        context, long_context = contexts[first, last]
+        offset = starts[first]
+        classes = [tokens.pos[index] for index in tokens_of(unit.spans, tokens)]
+        information = _information(text, unit, classes, offset) | {"long_context": long_context}
+        yield Row(
+            id=f"{text.name}:{','.join(f'{a}-{b}' for a, b in unit.spans)}",
+            context=context,
+            pme=text.text[start:end],
+            position=[start - offset, end - offset],
+            label="m" if codes.is_mrw(unit.code) else "l" if unit.code == codes.NONE else "o",
+            lemma=unit.record["lemma"],
+            pos=unit.record["pos"],
+            information=to_json(information),
+        )
+
+
+def sampled(rows: list[Row], sampling: Sampling, seed: int) -> list[Row]:
+    if sampling == "all":
+        return rows
+    if sampling != "balanced":
+        return [row for row in rows if row.pos in SAMPLED_CLASSES[sampling]]
+    by_label = [[n for n, row in enumerate(rows) if row.label == label] for label in "ml"]
+    shuffler, size = random.Random(seed), min(map(len, by_label))
+    return [rows[n] for n in sorted(n for ns in by_label for n in shuffler.sample(ns, size))]
+
+
+def _information(text: Text, unit: Unit, classes: list[str], offset: int) -> dict[str, Any]:
+    other = dict(unit.record)
+    information = {name: other.pop(name) for name in UNIFIED_FIELDS if name in other}
+    if len(classes) > 1:
+        other["unit_pos"], information["pos"] = information["pos"], classes
+    information["pos_pattern"] = " ".join(classes) if len(classes) > 1 else information["pos"]
+    information["original_label"] = codes.label_of(unit.code)
+    if unit.mrw_share is not None:
+        information["mscore"] = unit.mrw_share
+    if antecedent := other.get("antecedent"):
+        words = " ".join(text.text[start:end] for start, end in antecedent)
+        other["antecedent"] = {"text": words, "document_spans": antecedent}
+    other["document"] = text.name
+    other["spans"] = [[start - offset, end - offset] for start, end in unit.spans]
+    if text.metadata:
+        other["metadata"] = text.metadata
+    return information | {"other": other}

@@ -1,0 +1,48 @@
+"""Princeton WordNet 3.1, from the indexed file that the build compiles."""
+
+import json
+import sqlite3
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+NAME = "WordNet"
+EDITION = "3.1"
+FILE = Path(__file__).parent / "data/wordnet.sqlite3"
+
+_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class Sense:
+    key: str
+    pos: str
+    number: int
+    gloss: str
+    examples: list[str]
+
+
+def senses(lemma: str) -> list[Sense]:
+    """In every word class, each in WordNet's own order."""
+    rows = _query(
+        "SELECT key, pos, number, gloss, examples FROM sense JOIN synset ON synset.id = synset "
+        "WHERE lemma = ? ORDER BY pos, number",
+        lemma,
+    )
+    return [Sense(key, pos, n, gloss, json.loads(shown)) for key, pos, n, gloss, shown in rows]
+
+
+@lru_cache(maxsize=50_000)
+def word_classes(lemma: str) -> dict[str, int]:
+    """The classes in which the lemma is listed, and a measure of how usual each is."""
+    query = "SELECT pos, SUM(frequency) + COUNT(*) FROM sense WHERE lemma = ? GROUP BY pos"
+    return dict(_query(query, lemma))
+
+
+def _query(query: str, lemma: str) -> list[Any]:
+    if not hasattr(_thread, "database"):
+        _thread.database = sqlite3.connect(f"{FILE.as_uri()}?immutable=1", uri=True)
+    rows: list[Any] = _thread.database.execute(query, [lemma]).fetchall()
+    return rows

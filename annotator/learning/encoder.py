@@ -1,0 +1,51 @@
+"""Finds the pretrained encoder that a model's adapter belongs to."""
+
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+from tqdm import tqdm
+
+from annotator.errors import UserError
+from annotator.learning.recipe import Recipe
+from annotator.progress import Progress
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class EncoderUnavailableError(UserError):
+    """Worth trying again later: the network or the folder may come back."""
+
+
+def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Path:
+    """The folder that holds the encoder: the given one, or a download from the Hugging Face Hub."""
+    if folder:
+        if missing := [name for name in FILES if not (folder / name).is_file()]:
+            raise EncoderUnavailableError(
+                f"The folder {folder}, named by MIPVU_ENCODER, lacks {', '.join(missing)}. "
+                f"Copy them there from huggingface.co/{recipe.encoder}."
+            )
+        return folder
+
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        received = 0
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"disable": True})
+
+        def update(self, n: float | None = 1) -> None:
+            self.received += int(n or 0)
+            progress(self.n + self.received, int(self.total or 0))
+
+    try:
+        paths = [
+            hf_hub_download(recipe.encoder, name, revision=recipe.revision, tqdm_class=Reporter)
+            for name in FILES
+        ]
+    except Exception as error:  # the Hub's client lets its HTTP library's own errors through
+        raise EncoderUnavailableError(
+            f"The language model ({recipe.encoder}, 500 MB) could not be downloaded from "
+            "huggingface.co. Check this computer's internet connection and free disk space, "
+            "or set MIPVU_ENCODER to a folder that holds a copy."
+        ) from error
+    return Path(paths[0]).parent

@@ -1,0 +1,98 @@
+"""The VU Amsterdam Metaphor Corpus and its VUA-18 test, as training and scoring material."""
+
+import csv
+import json
+import random
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from annotator.errors import UserError
+
+CORPUS_FILE = "vuamc/sentences.jsonl"
+VUA18_TEST_FILE = "vua-benchmarks/VUA_seq_formatted_test.csv"
+HELD_OUT_SHARE = 0.07
+
+
+@dataclass(frozen=True)
+class Sentence:
+    document: str
+    genre: str
+    words: list[str]
+    labels: list[str] | None  # None where nobody labelled the sentence: it is not literal
+    tags: list[str]
+
+
+def read_split(data: Path, split: str) -> list[Sentence]:
+    """The sentences of the shared task's `train` or `test` texts."""
+    with _existing(data / CORPUS_FILE).open(encoding="utf-8") as lines:
+        rows = [row for row in map(json.loads, lines) if row["shared_task_split"] == split]
+    return [sentence for sentence in map(_sentence, rows) if sentence.words]
+
+
+def read_vua18_test(data: Path) -> list[Sentence]:
+    with _existing(data / VUA18_TEST_FILE).open(encoding="utf-8", newline="") as lines:
+        return [
+            Sentence(
+                document=row["txt_id"],
+                genre=row["genre"],
+                words=row["sentence"].split(),
+                labels=["indirect" if mrw else "none" for mrw in json.loads(row["label_seq"])],
+                tags=[],
+            )
+            for row in csv.DictReader(lines)
+        ]
+
+
+def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:
+    """Set whole texts of every genre aside, for choosing settings without touching the test."""
+    sizes: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for sentence in sentences:
+        sizes[sentence.genre][sentence.document] += len(sentence.words)
+    shuffler = random.Random(seed)
+    held = set()
+    for documents in sizes.values():
+        wanted = HELD_OUT_SHARE * sum(documents.values())
+        for name in shuffler.sample(sorted(documents), len(documents)):
+            if documents[name] <= wanted:
+                held.add(name)
+                wanted -= documents[name]
+    return (
+        [sentence for sentence in sentences if sentence.document not in held],
+        [sentence for sentence in sentences if sentence.document in held],
+    )
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise UserError(f"{path} does not exist. Give the folder of corpora with --data.")
+    return path
+
+
+def _sentence(row: dict[str, Any]) -> Sentence:
+    label_at = {
+        index: _label(mark["type"])
+        # A word that is both a flag and an MRW counts as an MRW, so MRWs are written last.
+        for mark in sorted(row["met_type"], key=lambda mark: mark["type"].startswith("mrw"))
+        for index in mark["word_indices"]
+    }
+    words, labels, tags = [], [], []
+    for index, (word, tag) in enumerate(zip(row["words"], row["pos_tags"], strict=True)):
+        parts = word.split()  # none for a pause, several for a polyword
+        likeliest = tag.split("-")[0]
+        for number, part in enumerate(parts, start=1):
+            words.append(part)
+            labels.append(label_at.get(index, "none"))
+            # CLAWS ditto tags: AV021 AV022 are the two parts of one adverb.
+            tags.append(f"{likeliest}{len(parts)}{number}" if len(parts) > 1 else likeliest)
+    return Sentence(
+        row["document_name"], row["genre"], words, labels if row["annotated"] else None, tags
+    )
+
+
+def _label(mark: str) -> str:
+    function, kind, *_ = mark.split("/")
+    if function == "mFlag":
+        return "flag"
+    return {"lit": "direct", "impl": "implicit"}.get(kind, "indirect")

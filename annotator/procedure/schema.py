@@ -1,0 +1,16 @@
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+# PostgreSQL cannot store a NUL character.
+Text = Annotated[str, StringConstraints(max_length=10_000, pattern=r"^[^\x00]*$")]
+Label = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^\x00\n]*$")
+]
+Name = Annotated[Label, StringConstraints(min_length=1)]
+
+
+class Schema(BaseModel):
+    """A misspelt field is an error: ignoring it would lose what was in it."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
