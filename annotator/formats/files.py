@@ -11,7 +11,7 @@ from annotator.errors import UserError
 
 LARGEST_FILE = 20_000_000
 CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
-LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+LINE_END = re.compile("\r+\n|[\r\x0b\x0c]")
 # Unguided, a guess reads short Western European files as Central European.
 LEGACY_ENCODINGS = {
     "cp1250": "cs hr hu pl ro sk sl sq hsb dsb",

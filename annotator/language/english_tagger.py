@@ -26,11 +26,12 @@ def tag(sentences: Sequence[Sequence[str]], pipeline: Path = PIPELINE) -> list[l
     tagger = nlp.get_pipe("tagger")
     docs = [hinted_doc(nlp.vocab, words) for words in sentences]
     labels = np.array(tagger.labels)  # type: ignore[attr-defined]
-    return [labels[best].tolist() for best in tagger.predict(docs)]  # type: ignore[attr-defined]
+    found = iter(tagger.predict([doc for doc in docs if doc]))  # type: ignore[attr-defined]
+    return [labels[next(found)].tolist() if doc else [] for doc in docs]
 
 
 def plain(word: str) -> str:
-    return word.translate(PLAIN_MARKS) or word
+    return word.translate(PLAIN_MARKS) or "-"  # spaCy takes no empty word
 
 
 def hinted_doc(vocab: Vocab, words: Sequence[str]) -> Doc:
@@ -44,7 +45,7 @@ def hinted_doc(vocab: Vocab, words: Sequence[str]) -> Doc:
             company[index + number] = f"{polyword.tag}{len(polyword.words)}{number + 1}"
     add = vocab.strings.add
     hints = [(add(a), add(b), add(c)) for (a, b), c in zip(readings, company, strict=True)]
-    return doc.from_array(HINT_ATTRIBUTES, np.array(hints, dtype=np.uint64))  # type: ignore[arg-type]
+    return doc.from_array(HINT_ATTRIBUTES, np.array(hints, np.uint64).reshape(-1, 3))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=50_000)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import spacy
@@ -61,6 +62,12 @@ def cut_sentences(text: str, tokens: list[Span]) -> list[int]:
             has_stopped and trails and form in CLOSING_MARKS
         )
     return firsts if tokens else []
+
+
+def sentence_words(text: str, language: str) -> list[list[str]]:
+    spans = cut_tokens(text, language)
+    forms = [text[start:end] for start, end in spans]
+    return [forms[a:b] for a, b in pairwise([*cut_sentences(text, spans), len(spans)])]
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:

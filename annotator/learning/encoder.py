@@ -6,22 +6,18 @@ from typing import Any
 from huggingface_hub import hf_hub_download
 from tqdm import tqdm
 
-from annotator.errors import UserError
+from annotator.errors import TemporaryError
 from annotator.learning.recipe import Recipe
 from annotator.progress import Progress
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
-class EncoderUnavailableError(UserError):
-    """Worth trying again later: the network or the folder may come back."""
-
-
 def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Path:
     """The folder that holds the encoder: the given one, or a download from the Hugging Face Hub."""
     if folder:
         if missing := [name for name in FILES if not (folder / name).is_file()]:
-            raise EncoderUnavailableError(
+            raise TemporaryError(
                 f"The folder {folder}, named by MIPVU_ENCODER, lacks {', '.join(missing)}. "
                 f"Copy them there from huggingface.co/{recipe.encoder}."
             )
@@ -43,7 +39,7 @@ def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Pa
             for name in FILES
         ]
     except Exception as error:  # the Hub's client lets its HTTP library's own errors through
-        raise EncoderUnavailableError(
+        raise TemporaryError(
             f"The language model ({recipe.encoder}, 500 MB) could not be downloaded from "
             "huggingface.co. Check this computer's internet connection and free disk space, "
             "or set MIPVU_ENCODER to a folder that holds a copy."

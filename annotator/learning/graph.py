@@ -16,7 +16,9 @@ RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's fused operators
 WEIGHT_RANGE = 63
 
 
-def build_graph(encoder: Path, adapter: dict[str, Array], scale: float, quantise: bool = True) -> bytes:
+def build_graph(
+    encoder: Path, adapter: dict[str, Array], scale: float, quantise: bool = True
+) -> bytes:
     """Takes `pieces` and each row's length in `lengths`; gives each piece's `logits`."""
     config = json.loads((encoder / "config.json").read_text(encoding="utf-8"))
     with safe_open(encoder / "model.safetensors", "numpy") as weights:  # type: ignore[no-untyped-call]

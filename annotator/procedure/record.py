@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from annotator.procedure.schema import Label, Schema, Text
+from annotator.procedure.schema import Label, Sparse, Text
 
 Relation = Literal["none", "indirect", "direct", "implicit", "discarded"]
 Flag = Literal["none", "lexical", "morphological", "phrasal"]
@@ -18,7 +18,7 @@ Spans = Annotated[list[Span], Field(min_length=1, max_length=50)]
 MRW_RELATIONS: tuple[Relation, ...] = ("indirect", "direct", "implicit")
 
 
-class Meaning(Schema):
+class Meaning(Sparse):
     """A dictionary's sense, worded as it was then; or, with no dictionary, free text."""
 
     gloss: Annotated[Text, Field(min_length=1)]
@@ -27,7 +27,7 @@ class Meaning(Schema):
     sense: Label = ""
 
 
-class Record(Schema):
+class Record(Sparse):
     lemma: Label
     pos: Label
     relation: Relation | None = Field(None, description="Null until judged: unseen, not literal.")

@@ -13,4 +13,12 @@ Name = Annotated[Label, StringConstraints(min_length=1)]
 class Schema(BaseModel):
     """A misspelt field is an error: ignoring it would lose what was in it."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Sparse(Schema):
+    """One whose fields may be left out where they have their default."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=False)

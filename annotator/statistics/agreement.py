@@ -75,7 +75,9 @@ def measure(
     if len(categories) == 2:
         yes = (rows == 1).sum(axis=1)
         result.cochran_q = _cochran(patterns, counts)
-        result.observed_on_mrws = _share(yes * (yes - 1) @ counts, yes * (patterns.rated - 1) @ counts)
+        result.observed_on_mrws = _share(
+            yes * (yes - 1) @ counts, yes * (patterns.rated - 1) @ counts
+        )
         if fleiss.n:
             mrw = counts[wanted[0].used & (yes == patterns.rated)].sum() / fleiss.n
             not_mrw = counts[wanted[0].used & (yes == 0)].sum() / fleiss.n

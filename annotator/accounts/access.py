@@ -1,0 +1,20 @@
+from typing import Any
+
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.request import Request
+
+from annotator.accounts.models import User
+from annotator.errors import ForbiddenError
+
+
+def signed_in(request: Request, parts: dict[str, Any]) -> User:
+    if not isinstance(request.user, User):
+        raise NotAuthenticated
+    return request.user
+
+
+def administrator(request: Request, parts: dict[str, Any]) -> User:
+    user = signed_in(request, parts)
+    if not user.is_administrator:
+        raise ForbiddenError("Only this server’s administrator can do that.")
+    return user

@@ -1,0 +1,91 @@
+from django.contrib.auth import login, logout, update_session_auth_hash
+from django.middleware.csrf import get_token
+from rest_framework.request import Request
+
+from annotator.accounts import services
+from annotator.accounts.access import administrator, signed_in
+from annotator.accounts.models import User
+from annotator.procedure.schema import Name, Schema, Text
+from annotator.web.routes import anyone, routes
+
+
+class Credentials(Schema):
+    name: Name
+    password: Text
+
+
+class Setup(Credentials):
+    token: Text
+
+
+class Reset(Schema):
+    token: Text
+    password: Text
+
+
+class PasswordChange(Schema):
+    old_password: Text
+    password: Text
+
+
+class Named(Schema):
+    name: Name
+
+
+class Link(Schema):
+    path: str
+
+
+class Account(Schema):
+    id: int
+    name: str
+    is_administrator: bool
+
+
+class Session(Schema):
+    account: Account | None
+    needs_setup: bool
+
+
+@routes.get("session", anyone)
+def current_session(request: Request) -> Session:
+    get_token(request._request)  # sets the CSRF cookie
+    if not isinstance(request.user, User):
+        return Session(account=None, needs_setup=not User.objects.exists())
+    account = Account.model_validate(request.user, from_attributes=True)
+    return Session(account=account, needs_setup=False)
+
+
+@routes.post("session", anyone)
+def sign_in(request: Request, body: Credentials) -> None:
+    address = request.META["REMOTE_ADDR"]
+    login(request._request, services.checked_user(body.name, body.password, address))
+
+
+@routes.delete("session", anyone)
+def sign_out(request: Request) -> None:
+    logout(request._request)
+
+
+@routes.post("setup", anyone)
+def make_first_account(request: Request, body: Setup) -> None:
+    login(request._request, services.make_first_account(body.token, body.name, body.password))
+
+
+@routes.put("password", anyone)
+def change_password(request: Request, body: PasswordChange) -> None:
+    name = signed_in(request, {}).name
+    user = services.checked_user(name, body.old_password, request.META["REMOTE_ADDR"])
+    services.set_password(user, body.password)
+    update_session_auth_hash(request._request, user)
+
+
+@routes.post("password/link", administrator)
+def make_reset_link(user: User, body: Named) -> Link:
+    """Not for managers: the link opens the person's account, with their blind work in it."""
+    return Link(path=services.reset_path(body.name))
+
+
+@routes.post("password/reset", anyone)
+def reset_password(request: Request, body: Reset) -> None:
+    login(request._request, services.reset_password(body.token, body.password))

@@ -1,0 +1,24 @@
+import unicodedata
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+
+def folded(name: str) -> str:
+    """Names that differ only in letter case or spacing are one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class User(AbstractBaseUser):
+    name = models.TextField()
+    folded_name = models.TextField(unique=True)
+    is_administrator = models.BooleanField(default=False)
+
+    USERNAME_FIELD = "folded_name"
+    objects: BaseUserManager["User"] = BaseUserManager()
+
+
+class FailedSignIn(models.Model):
+    folded_name = models.TextField()
+    address = models.TextField()
+    at = models.DateTimeField(auto_now_add=True, db_index=True)

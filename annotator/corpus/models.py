@@ -1,0 +1,34 @@
+import uuid
+
+from django.db import models
+
+from annotator.projects.models import Project
+
+
+class Document(models.Model):
+    """A text. Its characters never change, so every offset into it stays right."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    name = models.TextField()
+    digest = models.TextField()  # of the name and text as they were given
+    metadata = models.JSONField(default=dict)
+    # Null until the worker has cut it.
+    tokenisation = models.ForeignKey("Tokenisation", models.SET_NULL, null=True, related_name="+")
+    words = models.PositiveIntegerField(default=0)
+    added_at = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()  # last, because SQLite reads through a row to reach a column
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_text_of_a_name"),
+            models.UniqueConstraint(fields=["project", "digest"], name="one_copy_of_a_text"),
+        ]
+
+
+class Tokenisation(models.Model):
+    """A text's `Tokens`. A correction makes a new one, and closed rounds keep theirs."""
+
+    # Random, and so never used twice: processes cache the tokens under it.
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="tokenisations")
+    columns = models.JSONField()

@@ -1,0 +1,93 @@
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import RestrictedError
+from django.dispatch import Signal
+
+from annotator.corpus.models import Document, Tokenisation
+from annotator.errors import UserError
+from annotator.formats.corpus import Text
+from annotator.jobs import services as jobs
+from annotator.language.tokens import Tokens
+from annotator.progress import Progress
+from annotator.projects.models import Project
+from annotator.projects.services import free_name, lock, project_grew
+
+tokens_changed = Signal()  # with `documents`, all of one project, inside the transaction
+
+
+@dataclass
+class Added:
+    documents: list[Document] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@transaction.atomic
+def add_texts(project: Project, texts: Sequence[Text]) -> Added:
+    """Texts that come without tokens are left to the worker."""
+    lock(project)
+    known = dict(project.documents.values_list("digest", "name"))
+    names = set(known.values())
+    added, tokenised = Added(), []
+    for text in texts:
+        digest = hashlib.sha256(f"{text.name}\n{text.text}".encode()).hexdigest()
+        if digest in known:
+            added.notes.append(
+                f"“{known[digest]}” is already in the project, and was left as it is."
+            )
+            continue
+        known[digest] = name = free_name(text.name, names)
+        names.add(name)
+        if name != text.name:
+            added.notes.append(f"Another text is named “{text.name}”, so this one is “{name}”.")
+        document = Document(
+            project=project, name=name, digest=digest, text=text.text, metadata=text.metadata
+        )
+        added.documents.append(document)
+        if text.tokens:
+            tokenised.append((document, text.tokens))
+    Document.objects.bulk_create(added.documents)
+    set_tokens(tokenised)
+    jobs.enqueue(project, "tokenise", [d.pk for d in added.documents if not d.tokenisation_id])
+    project_grew.send(Project, project=project)
+    return added
+
+
+def tokens_for(text: str, language: str, progress: Progress) -> Tokens:
+    from annotator.language.analysis import tokenise  # spaCy is slow to import, and large
+
+    return tokenise(text, language, settings.PIPELINES.get(language), progress)
+
+
+@transaction.atomic
+def set_tokens(tokenised: Sequence[tuple[Document, Tokens]]) -> None:
+    made = []
+    for document, tokens in tokenised:
+        document.tokenisation = Tokenisation(document=document, columns=vars(tokens))
+        document.words = tokens.word_count()
+        made.append(document.tokenisation)
+    if documents := [document for document, _ in tokenised]:
+        Tokenisation.objects.bulk_create(made)
+        Document.objects.bulk_update(documents, ["tokenisation", "words"], batch_size=100)
+        tokens_changed.send(Document, documents=documents)
+
+
+def describe(document: Document, name: str, metadata: dict[str, str]) -> None:
+    document.name, document.metadata = name, metadata
+    try:
+        with transaction.atomic():
+            document.save(update_fields=["name", "metadata"])
+    except IntegrityError as error:
+        raise UserError(f"Another text is named “{name}”.") from error
+
+
+@transaction.atomic
+def delete_document(document: Document) -> None:
+    jobs.cancel(document.project.jobs.filter(subject=document.pk))
+    try:
+        document.delete()
+    except RestrictedError as error:
+        raise UserError(f"“{document.name}” has been annotated, and so it stays.") from error

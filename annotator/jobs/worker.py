@@ -1,0 +1,75 @@
+"""The Celery worker, with the heartbeat and sweep that run beside it."""
+
+import logging
+import os
+import sys
+import threading
+import time
+
+from django.conf import settings
+from django.db import DatabaseError, close_old_connections
+from django.utils import timezone
+
+from annotator.jobs import broker, running
+from annotator.jobs.models import Heartbeat
+
+BEAT_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+LANES = {lane: threading.Lock() for lane, _ in settings.JOB_KINDS.values()}
+
+
+def run_worker() -> None:
+    broker.prepare_queue()
+    app = broker.celery_app()
+    app.task(name=broker.TASK)(work)
+    threading.Thread(target=_beat, daemon=True).start()
+    # Threads, because Windows cannot fork. The spare one answers wake-ups for busy lanes.
+    app.Worker(
+        pool="threads",
+        concurrency=len(LANES) + 1,
+        quiet=True,
+        loglevel="WARNING",
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def work(lane: str) -> None:
+    close_old_connections()
+    # Asking again after the release catches a job whose wake-up came while the lock was held.
+    while running.due(lane).exists() and LANES[lane].acquire(blocking=False):
+        try:
+            running.run_due(lane)
+        finally:
+            LANES[lane].release()
+
+
+def end_with_parent() -> None:
+    """The parent holds this process's input open, so even its `kill -9` leaves nothing behind."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        try:
+            running.give_back_leases()
+            Heartbeat.objects.all().delete()
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _beat() -> None:
+    while True:
+        try:
+            close_old_connections()
+            Heartbeat.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
+            running.renew_leases()
+            for lane, lock in LANES.items():
+                if not lock.locked() and running.due(lane).exists():
+                    broker.wake(lane)
+        except DatabaseError as error:
+            logger.warning("The worker cannot reach the database: %s", error)
+        time.sleep(BEAT_SECONDS)

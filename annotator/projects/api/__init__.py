@@ -1,0 +1,3 @@
+from annotator.projects.api import projects, team
+
+__all__ = ["projects", "team"]

@@ -1,0 +1,107 @@
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from annotator.accounts.access import signed_in
+from annotator.accounts.models import User
+from annotator.language.languages import language_codes
+from annotator.language.tokens import WORD_CLASSES
+from annotator.procedure.rules import OPTIONAL_LAYERS, Layer, Rules
+from annotator.procedure.schema import Label, Name, Schema, Sparse, Text
+from annotator.procedure.steps import Procedure
+from annotator.projects import services
+from annotator.projects.access import PROJECT, any_member, manager
+from annotator.projects.models import Member, Role
+from annotator.web.routes import routes
+
+
+class NewProject(Sparse):
+    name: Name
+    language: Name = "en"
+    procedure: Procedure = "mipvu"
+
+
+class Settings(Schema):
+    name: Name
+    rules: Rules
+    dictionary_name: Label
+    dictionary_address: Text
+
+
+class ProjectView(Settings):
+    id: int
+    language: str
+    role: Role
+    member: int
+
+
+class Choices(Schema):
+    languages: list[str]
+    word_classes: dict[str, str]
+    layers: list[Layer]
+    dictionaries: dict[str, str]
+
+
+class CodebookVersion(Schema):
+    version: int
+    text: str
+    author: str
+    at: datetime
+
+
+class Revision(Schema):
+    text: Annotated[str, StringConstraints(max_length=500_000, pattern=r"^[^\x00]*$")]
+    after_version: int
+
+
+@routes.get("choices", signed_in)
+def list_choices(user: User) -> Choices:
+    """What a project's settings can be chosen from."""
+    return Choices(
+        languages=language_codes(),
+        word_classes=WORD_CLASSES,
+        layers=OPTIONAL_LAYERS,
+        dictionaries=services.OUTSIDE_DICTIONARIES,
+    )
+
+
+@routes.get("projects", signed_in)
+def list_projects(user: User) -> list[ProjectView]:
+    members = user.memberships.filter(is_removed=False).select_related("project")
+    return [read_project(member) for member in members.order_by("project__name")]
+
+
+@routes.post("projects", signed_in)
+def create_project(user: User, body: NewProject) -> ProjectView:
+    rules = Rules(procedure=body.procedure)
+    return read_project(
+        services.create_project(body.name, body.language, rules, user).members.get()
+    )
+
+
+@routes.get(PROJECT, any_member)
+def read_project(member: Member) -> ProjectView:
+    project = member.project
+    shown = {name: getattr(project, name) for name in ("id", "language", *Settings.model_fields)}
+    return ProjectView.model_validate(shown | {"role": member.role, "member": member.pk})
+
+
+@routes.put(PROJECT, manager)
+def configure_project(member: Member, body: Settings) -> None:
+    dictionary = body.dictionary_name, body.dictionary_address.strip()
+    services.configure(member.project, body.name, body.rules, dictionary)
+
+
+@routes.get(f"{PROJECT}/codebook", any_member)
+def list_codebooks(member: Member) -> list[CodebookVersion]:
+    """The newest first."""
+    return [
+        CodebookVersion(version=book.version, text=book.text, author=book.author.name, at=book.at)
+        for book in member.project.codebooks.select_related("author").order_by("-version")
+    ]
+
+
+@routes.post(f"{PROJECT}/codebook", manager)
+def revise_codebook(member: Member, body: Revision) -> None:
+    services.revise_codebook(member, body.text, body.after_version)

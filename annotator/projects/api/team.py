@@ -1,0 +1,104 @@
+from datetime import datetime
+
+from django.contrib.auth import login
+from django.db import transaction
+from pydantic import Field
+from rest_framework.request import Request
+
+from annotator.accounts.access import signed_in
+from annotator.accounts.api import Credentials, Link
+from annotator.accounts.services import make_account
+from annotator.procedure.schema import Schema, Sparse
+from annotator.projects import invitations, services
+from annotator.projects.access import PROJECT, any_member, manager
+from annotator.projects.models import Invitation, Member, Role
+from annotator.web.routes import anyone, routes
+
+
+class MemberView(Schema):
+    id: int
+    name: str
+    role: Role
+    is_model: bool
+    is_removed: bool
+    has_account: bool
+
+
+class RoleChange(Schema):
+    role: Role
+
+
+class NewInvitation(Sparse):
+    role: Role = "annotator"
+    seats: int = Field(1, ge=1, le=500)
+
+
+class InvitationView(Schema):
+    id: int
+    project_id: int
+    project_name: str
+    role: Role
+    seats: int
+    expires_at: datetime
+
+
+class Acceptance(Sparse):
+    new_account: Credentials | None = Field(None, description="Not needed when signed in.")
+
+
+@routes.get(f"{PROJECT}/members", any_member)
+def list_members(member: Member) -> list[MemberView]:
+    rows = member.project.members.order_by("pk").values(
+        "id", "name", "role", "is_model", "is_removed", "user"
+    )
+    return [MemberView.model_validate({"has_account": bool(r.pop("user")), **r}) for r in rows]
+
+
+@routes.put(f"{PROJECT}/members/<int:member_id>", manager)
+def change_role(member: Member, member_id: int, body: RoleChange) -> None:
+    services.change_role(_colleague(member, member_id), body.role)
+
+
+@routes.delete(f"{PROJECT}/members/<int:member_id>", manager)
+def remove_member(member: Member, member_id: int) -> None:
+    services.remove_member(_colleague(member, member_id))
+
+
+@routes.get(f"{PROJECT}/invitations", manager)
+def list_invitations(member: Member) -> list[InvitationView]:
+    usable = invitations.usable().filter(project=member.project).select_related("project")
+    return [_view(invitation) for invitation in usable.order_by("pk")]
+
+
+@routes.post(f"{PROJECT}/invitations", manager)
+def invite(member: Member, body: NewInvitation) -> Link:
+    return Link(path=f"/join/{invitations.invite(member.project, body.role, body.seats)}")
+
+
+@routes.delete(f"{PROJECT}/invitations/<int:invitation_id>", manager)
+def withdraw_invitation(member: Member, invitation_id: int) -> None:
+    member.project.invitations.get(pk=invitation_id).delete()
+
+
+@routes.get("invitations/<str:token>", anyone)
+def read_invitation(request: Request, token: str) -> InvitationView:
+    return _view(invitations.find(token))
+
+
+@routes.post("invitations/<str:token>", anyone)
+def accept_invitation(request: Request, token: str, body: Acceptance) -> None:
+    invitation, new = invitations.find(token), body.new_account
+    with transaction.atomic():
+        user = make_account(new.name, new.password) if new else signed_in(request, {})
+        invitations.accept(invitation, user)
+    if new:
+        login(request._request, user)
+
+
+def _colleague(member: Member, member_id: int) -> Member:
+    return member.project.members.get(pk=member_id, is_removed=False, user__isnull=False)
+
+
+def _view(invitation: Invitation) -> InvitationView:
+    shown = {name: getattr(invitation, name, None) for name in InvitationView.model_fields}
+    return InvitationView.model_validate(shown | {"project_name": invitation.project.name})

@@ -1,0 +1,41 @@
+"""`mipvu`: Django's command line, with this product's verbs in front."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+
+from django.core.management import execute_from_command_line
+
+USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
+
+  mipvu serve            start the web server and the worker
+  mipvu import           add texts to a project
+  mipvu stats            count a project's labels
+  mipvu agreement        report how well annotators agree
+  mipvu export           write a project as a corpus
+  mipvu suggest          suggest labels for a file
+  mipvu train            train a suggestion model or the tagger
+  mipvu evaluate         score a suggestion model
+  mipvu worker           run a worker on its own
+  mipvu reset-password   make a link with which someone sets a new password
+
+`mipvu VERB --help` lists a verb's options."""
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe gets the local code page
+    verb, *arguments = sys.argv[1:] or ["help"]
+    if verb in ("help", "-h", "--help") and not arguments:
+        print(USAGE)
+    elif verb in ("version", "--version"):
+        print(version("mipvu-annotator"))
+    else:
+        try:
+            execute_from_command_line(["mipvu", verb.replace("-", "_"), *arguments])
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,70 @@
+"""The web server, and the worker that it keeps alive."""
+
+import shutil
+import subprocess
+import sys
+import threading
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+from waitress import create_server
+
+from annotator.errors import UserError
+
+THREADS = 8
+RESTART_SECONDS = 2
+
+
+def listening_server(host: str, port: int) -> Any:
+    get_resolver().url_patterns  # noqa: B018 (loads the API now, and not on the first request)
+    try:
+        return create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=THREADS,
+            connection_limit=500,
+            max_request_body_size=settings.LARGEST_REQUEST,
+        )
+    except (OSError, ValueError, OverflowError) as error:
+        raise UserError(
+            f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', None) or error}. "
+            "If the annotator is already running, use that one; or choose another with --port."
+        ) from error
+
+
+class WorkerKeeper(threading.Thread):
+    """Runs `mipvu worker` as a child, and starts it again if it dies."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stopping = threading.Event()
+        self._lock = threading.Lock()
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def run(self) -> None:
+        while True:
+            with self._lock:
+                if self._stopping.is_set():
+                    return
+                # A half-written message would kill it again. Jobs are in the database.
+                shutil.rmtree(settings.HOME / "queue", ignore_errors=True)
+                # Its own session: Ctrl-C is for this process, which then ends the child.
+                self._child = child = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "annotator", "worker", "--child"],
+                    stdin=subprocess.PIPE,
+                    start_new_session=True,
+                )
+            child.wait()
+            self._stopping.wait(RESTART_SECONDS)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopping.set()
+        if self._child and self._child.stdin:
+            self._child.stdin.close()
+            self.join(timeout=3)
+            self._child.kill()
+        self.join()
