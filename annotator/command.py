@@ -1,5 +1,4 @@
-import json
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.management import call_command
@@ -7,8 +6,12 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
-from annotator.errors import UserError
+from annotator.errors import InvalidInputError, UserError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Command(BaseCommand):
@@ -37,11 +40,19 @@ class Command(BaseCommand):
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
 
     def write_json(self, value: object) -> None:
-        self.stdout.write(json.dumps(value, ensure_ascii=False))
+        self.stdout.write(to_json(value).decode())
 
     def note(self, message: str) -> None:
         """Progress and remarks go to standard error, so that results can be piped."""
         self.stderr.write(message, style_func=str)
+
+
+def validated(schema: type[Model], **options: Any) -> Model:
+    """The schema's fields, taken from a command's options."""
+    try:
+        return schema(**{name: options[name] for name in schema.model_fields if name in options})
+    except ValidationError as error:
+        raise InvalidInputError(error) from error
 
 
 def _prepare_database() -> None:

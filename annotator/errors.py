@@ -1,3 +1,6 @@
+from pydantic import ValidationError
+
+
 class UserError(Exception):
     """A problem that the user can put right. Its message is shown as it is, with no traceback."""
 
@@ -8,3 +11,12 @@ class ForbiddenError(UserError):
 
 class TemporaryError(UserError):
     """Worth trying again later: the network or a folder may come back."""
+
+
+class InvalidInputError(UserError):
+    def __init__(self, error: ValidationError) -> None:
+        faults = (
+            f"{'.'.join(map(str, fault['loc'])) or 'The request'}: {fault['msg']}."
+            for fault in error.errors()[:3]
+        )
+        super().__init__(" ".join(faults))

@@ -31,4 +31,6 @@ class Tokenisation(models.Model):
     # Random, and so never used twice: processes cache the tokens under it.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     document = models.ForeignKey(Document, models.CASCADE, related_name="tokenisations")
+    # A line for each lemma: "lemma<tab>start-end start-end". A row each would slow imports down.
+    lemma_index = models.TextField()
     columns = models.JSONField()

@@ -13,5 +13,5 @@ def tokens_by_id(tokenisation: UUID) -> Tokens:
 
 
 def all_tokens(tokenisations: Collection[UUID]) -> dict[UUID, Tokens]:
-    found = Tokenisation.objects.in_bulk(list(tokenisations))
+    found = Tokenisation.objects.only("columns").in_bulk(list(tokenisations))
     return {key: Tokens(**tokenisation.columns) for key, tokenisation in found.items()}

@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import RestrictedError
 from django.dispatch import Signal
 
+from annotator.corpus.lemma_index import lemma_index
 from annotator.corpus.models import Document, Tokenisation
 from annotator.errors import UserError
 from annotator.formats.corpus import Text
@@ -66,7 +67,9 @@ def tokens_for(text: str, language: str, progress: Progress) -> Tokens:
 def set_tokens(tokenised: Sequence[tuple[Document, Tokens]]) -> None:
     made = []
     for document, tokens in tokenised:
-        document.tokenisation = Tokenisation(document=document, columns=vars(tokens))
+        document.tokenisation = Tokenisation(
+            document=document, columns=vars(tokens), lemma_index=lemma_index(tokens)
+        )
         document.words = tokens.word_count()
         made.append(document.tokenisation)
     if documents := [document for document, _ in tokenised]:

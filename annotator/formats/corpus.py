@@ -31,3 +31,14 @@ def tokens_of(spans: list[Span], tokens: Tokens) -> list[int]:
         for start, end in spans
         for index in range(bisect_right(tokens.ends, start), bisect_left(tokens.starts, end))
     ]
+
+
+def stretches(spans: list[Span], text: str) -> list[Span]:
+    """The spans, with those that only white space parts run together."""
+    joined = spans[:1]
+    for start, end in spans[1:]:
+        if text[joined[-1][1] : start].strip():
+            joined.append((start, end))
+        else:
+            joined[-1] = (joined[-1][0], end)
+    return joined

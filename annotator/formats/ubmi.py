@@ -20,6 +20,7 @@ from annotator.formats.ubmi_rows import Row, Sampling, rows_of, sampled
 from annotator.formats.ubmi_splits import SPLITS, Folds, five_folds, groups_sharing
 
 CARD_MARK = "Exported from MIPVU Annotator"
+DATA_FILE = re.compile(r"path: ([\w-]+/\w+\.(?:parquet|jsonl))$", re.MULTILINE)
 BATCH_ROWS = 10_000
 COLUMNS = {
     name: pa.list_(pa.int64()) if name == "position" else pa.string()
@@ -46,15 +47,14 @@ class Written:
 
 
 def write_ubmi(
-    title: str, texts: Iterable[Text], out: Path, options: Options, about: Sequence[str]
+    name: str, texts: Iterable[Text], out: Path, options: Options, about: Sequence[str]
 ) -> Written:
-    """`about` holds paragraphs for the card. It is read after the texts."""
+    """`name` is from `dataset_name`. `about` holds paragraphs for the card."""
     rows = sampled([row for text in texts for row in rows_of(text)], options.sampling, options.seed)
     if not rows:
-        raise UserError(" ".join(["There is nothing to export: no word has a label.", *about]))
+        raise UserError(f"The sampling “{options.sampling}” leaves no rows to export.")
     written = Written(len(rows))
     folds = _folds(rows, options.seed, written.notes)
-    name = dataset_name(title)
     configs = []
     for method in ("full", *folds):
         subset = _Subset(name, method, rows, folds.get(method) or folds.get("random"))
@@ -69,6 +69,15 @@ def write_ubmi(
 def dataset_name(title: str) -> str:
     """`datasets` takes a subset's name for a folder and for a file pattern."""
     return re.sub(r"[^\w-]+", "_", title)[:60].strip("_-") or "corpus"
+
+
+def earlier_files(folder: Path) -> list[Path] | None:
+    """The data files of an earlier export in this folder. None if there was none."""
+    card = folder / "README.md"
+    text = card.read_text(encoding="utf-8", errors="replace") if card.is_file() else ""
+    if CARD_MARK not in text:
+        return None
+    return [folder / path for path in DATA_FILE.findall(text)]
 
 
 def _folds(rows: list[Row], seed: int, notes: list[str]) -> dict[str, Folds]:

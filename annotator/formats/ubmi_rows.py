@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic_core import to_json
 
-from annotator.formats.corpus import Text, Unit, tokens_of
+from annotator.formats.corpus import Text, Unit, stretches, tokens_of
 from annotator.procedure import codes
 
 Sampling = Literal["all", "verbs", "content", "balanced"]
@@ -81,7 +81,7 @@ def _information(text: Text, unit: Unit, classes: list[str], offset: int) -> dic
         words = " ".join(text.text[start:end] for start, end in antecedent)
         other["antecedent"] = {"text": words, "document_spans": antecedent}
     other["document"] = text.name
-    other["spans"] = [[start - offset, end - offset] for start, end in unit.spans]
+    other["spans"] = [[a - offset, b - offset] for a, b in stretches(unit.spans, text.text)]
     if text.metadata:
         other["metadata"] = text.metadata
     return information | {"other": other}

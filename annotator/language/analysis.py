@@ -66,7 +66,11 @@ def english_analysis(words: Sequence[str], tags: list[str]) -> Analysis:
     tags = polyword_tags(forms, tags)
     lemmas = list(map(english_lemmas.lemma, forms, tags))
     pos = [mark_class(f) or UNIVERSAL.get(t[:3], "X") for f, t in zip(forms, tags, strict=True)]
-    return Analysis(lemmas, pos, tags, propose_units(forms, lemmas, tags))
+    units = propose_units(forms, lemmas, tags)
+    for index, first in enumerate(units):
+        if first != index and pos[first] == "NOUN":
+            lemmas[first] = forms[first]  # "sales tax", and not "sale tax"
+    return Analysis(lemmas, pos, tags, units)
 
 
 def _untagged(words: Sequence[str], language: str) -> Analysis:

@@ -52,6 +52,14 @@ class Tokens(Analysis):
         forms = [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
         return [forms[tokens.start : tokens.stop] for tokens in self.sentence_ranges()]
 
+    def unit_lemmas(self) -> list[str]:
+        """For each token, the lemma of the unit that is proposed for it."""
+        lemmas = list(self.lemmas)
+        for index, first in enumerate(self.units):
+            if first != index:
+                lemmas[first] += f" {lemmas[index]}"
+        return [lemmas[first] for first in self.units]
+
     def word_count(self) -> int:
         return len(self.pos) - sum(map(self.pos.count, NOT_WORDS))
 

@@ -1,5 +1,7 @@
 """A project's choices within the procedure."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -58,6 +60,22 @@ OPTIONAL_LAYERS = [
 ]
 
 
+@dataclass(frozen=True)
+class Scope:
+    """Which words are to be judged."""
+
+    word_classes: frozenset[str]
+    lemmas: frozenset[str]
+    skipped: frozenset[str]
+
+    def covers(self, lemma: str, pos: str) -> bool:
+        return (
+            (not self.word_classes or pos in self.word_classes)
+            and (not self.lemmas or lemma in self.lemmas)
+            and lemma not in self.skipped
+        )
+
+
 class Rules(Schema):
     procedure: Procedure = "mipvu"
     layers: list[LayerKey] = []
@@ -78,13 +96,8 @@ class Rules(Schema):
     def all_layers(self) -> list[Layer]:
         return [layer for layer in OPTIONAL_LAYERS if layer.key in self.layers] + self.own_fields
 
-    def covers(self, lemma: str, pos: str) -> bool:
-        """Whether such a word is to be judged."""
-        return (
-            (not self.word_classes or pos in self.word_classes)
-            and (not self.lemmas or lemma in self.lemmas)
-            and lemma not in self.skipped
-        )
+    def scope(self) -> Scope:
+        return Scope(*map(frozenset, (self.word_classes, self.lemmas, self.skipped)))
 
 
 class Method(Schema):
@@ -95,6 +108,10 @@ class Method(Schema):
     relations: list[Relation]
     layers: list[Layer]
     needs: dict[str, list[Value]] = Field(description="The relations that can have each field.")
+
+    @cached_property
+    def scope(self) -> Scope:
+        return self.rules.scope()
 
 
 def method_of(rules: Rules) -> Method:

@@ -1,5 +1,6 @@
 """MIP and MIPVU as data. The browser renders these steps, and the server checks against them."""
 
+from functools import cache
 from typing import Literal
 
 from pydantic import Field
@@ -51,6 +52,7 @@ def _not_indirect(procedure: Procedure, *options: Option) -> Branch:
     return _branch(["none"], None, *ending)
 
 
+@cache
 def steps(procedure: Procedure) -> list[Step]:
     return _meaning_steps(procedure) + (_further_steps() if procedure == "mipvu" else [])
 

@@ -17,7 +17,7 @@ def faults(record: Record, method: Method, kept: Collection[tuple[str, str]] = (
         ):
             name = field.replace("_", " ")
             yield f"“{name}” does not go with “{record.relation or 'unseen'}” in this project."
-    if record.relation and not rules.covers(record.lemma, record.pos):
+    if record.relation and not method.scope.covers(record.lemma, record.pos):
         yield f"This project leaves “{record.lemma}” out of the work."
     if rules.require_senses and record.relation == "indirect":
         for meaning in ("contextual", "basic"):

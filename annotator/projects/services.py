@@ -6,6 +6,8 @@ from annotator.errors import UserError
 from annotator.language.languages import checked_language
 from annotator.language.tokens import WORD_CLASSES
 from annotator.procedure.rules import OPTIONAL_LAYERS, Rules
+from annotator.procedure.schema import Name, Sparse
+from annotator.procedure.steps import Procedure
 from annotator.projects.models import OVERSEERS, Codebook, Member, Project, Role
 
 OUTSIDE_DICTIONARIES = {
@@ -17,13 +19,20 @@ OUTSIDE_DICTIONARIES = {
 # Each is sent with `project`, inside the transaction.
 project_created = Signal()
 project_grew = Signal()  # by a member or a text
+scope_changed = Signal()  # which words are to be judged
+
+
+class NewProject(Sparse):
+    name: Name
+    language: Name = "en"
+    procedure: Procedure = "mipvu"
 
 
 @transaction.atomic
-def create_project(name: str, language: str, rules: Rules, creator: User | None) -> Project:
+def create_project(new: NewProject, creator: User | None) -> Project:
     """One made on the command line goes to the administrator, as soon as there is one."""
-    project = Project(name=name, language=checked_language(language))
-    project.stored_rules = rules.model_dump(mode="json")
+    project = Project(name=new.name, language=checked_language(new.language))
+    project.stored_rules = Rules(procedure=new.procedure).model_dump(mode="json")
     if project.language == "en":
         project.dictionary_name, project.dictionary_address = next(
             iter(OUTSIDE_DICTIONARIES.items())
@@ -43,6 +52,7 @@ def project_named(name: str) -> Project:
     raise UserError(f"There is no project named “{name}”. {others}")
 
 
+@transaction.atomic
 def configure(project: Project, name: str, rules: Rules, dictionary: tuple[str, str]) -> None:
     if rules.procedure != project.rules.procedure:
         raise UserError("A project keeps the procedure that it started with. Make a new project.")
@@ -61,9 +71,13 @@ def configure(project: Project, name: str, rules: Rules, dictionary: tuple[str, 
         )
     rules.lemmas = sorted({lemma.lower() for lemma in rules.lemmas})
     rules.skipped = sorted({lemma.lower() for lemma in rules.skipped})
+    is_rescoped = rules.scope() != project.rules.scope()
+    project.rules = rules
     project.name, project.stored_rules = name, rules.model_dump(mode="json")
     project.dictionary_name, project.dictionary_address = dictionary
     _save(project, ["name", "stored_rules", "dictionary_name", "dictionary_address"])
+    if is_rescoped:
+        scope_changed.send(Project, project=project)
 
 
 @transaction.atomic

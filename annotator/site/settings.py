@@ -59,6 +59,7 @@ APPS = [
     "lexicon",
     "coding",
     "agreement",
+    "adjudication",
     "suggestions",
     "exchange",
 ]
@@ -66,6 +67,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.auth",
     "django.contrib.sessions",
+    "drf_spectacular",
     *(f"annotator.{app}" for app in (*APPS, "site")),
 ]
 MIDDLEWARE = [

@@ -14,6 +14,9 @@ from annotator.statistics.bootstrap import interval, resampled_sums
 from annotator.statistics.coefficients import MISSING, Coefficient, Level, Patterns, Ratings
 from annotator.statistics.figures import Agreement, BiasTest, Figure, PairFigure, Rate, Unanimous
 
+MRW_CATEGORIES = ("not MRW", "MRW")
+FLAG_CATEGORIES = ("no flag", "flag")
+YES_OR_NO = (MRW_CATEGORIES, FLAG_CATEGORIES)
 LARGEST_CONFUSION = 12
 NO_ITEMS = "There are no items that these annotators all judged."
 ONE_CATEGORY = "Only one category was used, so chance alone gives full agreement."
@@ -32,15 +35,17 @@ class Design:
 def measure(
     ratings: Ratings,
     sentences: NDArray[np.integer],
-    categories: Sequence[str],
+    categories: Sequence[str] | int,
     design: Design,
     level: Level = "nominal",
 ) -> Agreement:
-    """Ratings index `categories`, or are MISSING. Of two categories, the second is "yes"."""
-    rates = _rates(ratings, design) if len(categories) == 2 else []
+    """Ratings are MISSING, or index the categories, which are given by name or by number."""
+    size = categories if isinstance(categories, int) else len(categories)
+    shown = [] if isinstance(categories, int) or size > LARGEST_CONFUSION else list(categories)
+    is_yes_or_no = tuple(shown) in YES_OR_NO
     shared = (ratings != MISSING).sum(axis=1) >= 2
-    rows, pattern_of_item = _distinct_rows(ratings[shared], len(categories))
-    patterns = Patterns(rows, max(len(categories), 1))
+    rows, pattern_of_item = _distinct_rows(ratings[shared], size)
+    patterns = Patterns(rows, max(size, 1))
     drawn, sentence_of_item = np.unique(sentences[shared], return_inverse=True)
     cells = (np.ones(len(pattern_of_item)), (sentence_of_item, pattern_of_item))
     by_sentence = sparse.csr_array(cells, shape=(len(drawn), len(rows)))
@@ -54,13 +59,12 @@ def measure(
         *(coefficients.cohen(patterns, a, b) for a, b in pairs),
     ]
     fleiss, alpha, ac1, *cohen = _figures(wanted, patterns, counts, by_sentence, design)
-    has_confusion = len(categories) <= LARGEST_CONFUSION
-    tables = [_confusion(patterns, counts, a, b) if has_confusion else None for a, b in pairs]
+    tables = [_confusion(patterns, counts, a, b) if shown else None for a, b in pairs]
     names = design.annotators
     result = Agreement(
         items=int(counts.sum()),
         annotators=names,
-        categories=list(categories) if has_confusion else [],
+        categories=shown,
         observed=_share(patterns.agreement @ counts, counts.sum()),
         fleiss=fleiss,
         alpha=alpha,
@@ -69,10 +73,10 @@ def measure(
             PairFigure(**dict(figure), a=names[a], b=names[b], confusion=table)
             for (a, b), figure, table in zip(pairs, cohen, tables, strict=True)
         ],
-        confusion=np.sum(tables, axis=0).tolist() if has_confusion and pairs else None,  # type: ignore[arg-type]
-        rates=rates,
+        confusion=np.sum(tables, axis=0).tolist() if shown and pairs else None,  # type: ignore[arg-type]
     )
-    if len(categories) == 2:
+    if is_yes_or_no:
+        result.rates = _rates(ratings, design)
         yes = (rows == 1).sum(axis=1)
         result.cochran_q = _cochran(patterns, counts)
         result.observed_on_mrws = _share(

@@ -7,7 +7,6 @@ from django.core.exceptions import (
 )
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from pydantic import ValidationError
 from pydantic_core import to_json
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.renderers import BaseRenderer
@@ -29,15 +28,6 @@ class JsonRenderer(BaseRenderer):
 
     def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
         return b"" if data is None else to_json(data)
-
-
-class InvalidInputError(UserError):
-    def __init__(self, error: ValidationError) -> None:
-        faults = (
-            f"{'.'.join(map(str, fault['loc'])) or 'The request'}: {fault['msg']}."
-            for fault in error.errors()[:3]
-        )
-        super().__init__(" ".join(faults))
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -20,9 +20,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotator.errors import UserError
+from annotator.errors import InvalidInputError, UserError
 from annotator.formats.files import File, check_size
-from annotator.web.responses import InvalidInputError, Problem
+from annotator.web.responses import Problem
 
 # Given the request and the parts of its path, says who is acting, or raises.
 Access = Callable[[Request, dict[str, Any]], object]

@@ -8,18 +8,11 @@ from annotator.accounts.models import User
 from annotator.language.languages import language_codes
 from annotator.language.tokens import WORD_CLASSES
 from annotator.procedure.rules import OPTIONAL_LAYERS, Layer, Rules
-from annotator.procedure.schema import Label, Name, Schema, Sparse, Text
-from annotator.procedure.steps import Procedure
+from annotator.procedure.schema import Label, Name, Schema, Text
 from annotator.projects import services
 from annotator.projects.access import PROJECT, any_member, manager
 from annotator.projects.models import Member, Role
 from annotator.web.routes import routes
-
-
-class NewProject(Sparse):
-    name: Name
-    language: Name = "en"
-    procedure: Procedure = "mipvu"
 
 
 class Settings(Schema):
@@ -73,11 +66,8 @@ def list_projects(user: User) -> list[ProjectView]:
 
 
 @routes.post("projects", signed_in)
-def create_project(user: User, body: NewProject) -> ProjectView:
-    rules = Rules(procedure=body.procedure)
-    return read_project(
-        services.create_project(body.name, body.language, rules, user).members.get()
-    )
+def create_project(user: User, body: services.NewProject) -> ProjectView:
+    return read_project(services.create_project(body, user).members.get())
 
 
 @routes.get(PROJECT, any_member)

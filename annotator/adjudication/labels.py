@@ -1,0 +1,158 @@
+"""Whose labels stand for each text of a project."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Count, QuerySet
+
+from annotator.adjudication.models import Decision
+from annotator.coding.models import Assignment, Round
+from annotator.coding.reading import Reading
+from annotator.coding.rounds import round_named
+from annotator.coding.visibility import visible_assignments
+from annotator.errors import UserError
+from annotator.formats.corpus import Text, Unit
+from annotator.lexicon.services import renamed_domains
+from annotator.procedure.schema import Sparse
+from annotator.projects.models import Member, Project
+from annotator.statistics.disputes import Comparison, Standing, merged
+
+MOST_NAMES = 5
+
+
+class Source(Sparse):
+    round: str | None = None
+    annotator: str | None = None
+    majority: bool = False
+
+
+@dataclass
+class Labels:
+    """With no viewer, as on the command line, an open round of several people stays shut."""
+
+    project: Project
+    source: Source
+    viewer: Member | None = None
+
+    def __post_init__(self) -> None:
+        self.notes: list[str] = []
+        self.rounds = self._chosen_rounds()
+        chosen = self._assignments().filter(round__in=set(self.rounds.values()))
+        self.reading = Reading(
+            (row for row in chosen if self.rounds.get(row.document_id) == row.round_id),
+            self.project.rules,
+        )
+        self.annotators = self.reading.annotators()
+        self.comparison = Comparison(
+            list(self.annotators.values()), self.reading.marks(self._decisions)
+        )
+        self.standing = self.comparison.standing(self.source.majority)
+        if models := [member.name for member in self.annotators if member.is_model]:
+            self.notes.append(f"These sets are model-labelled: {', '.join(models)}.")
+
+    @cached_property
+    def open_disagreements(self) -> int:
+        return self.comparison.open_count()
+
+    def views(self) -> dict[str | None, tuple[Comparison, Standing]]:
+        """For densities. While disagreements are open, each annotator's own labels, by name:
+        disputed words are often MRWs, and dropping them would bias the figure."""
+        if not self.open_disagreements:
+            return {None: (self.comparison, self.standing)}
+        nobody = self.reading.marks({})
+        alone = {m.name: Comparison([marks], nobody) for m, marks in self.annotators.items()}
+        return {name: (comparison, comparison.standing()) for name, comparison in alone.items()}
+
+    def texts(self) -> Iterator[Text]:
+        """With their standing units."""
+        comparison, words = self.comparison, self.reading.words
+        self.reading.read_records(self.annotators)
+        self.reading.read_records_of(comparison.decided, self._decisions)
+        renamed = renamed_domains(self.project)
+        rows = zip(
+            words.text[self.standing.first_token].tolist(),
+            self.standing.codes.tolist(),
+            comparison.mrw_shares(self.standing),
+            comparison.sources(self.standing),
+            strict=True,
+        )
+        for number, code, share, sources in rows:
+            # One that is missing was taken back while this was being read.
+            if records := [m.records[unit] for m, unit in sources if unit in m.records]:
+                record = merged([_with_domains_renamed(record, renamed) for record in records])
+                marks, unit = sources[0]
+                words.texts[number].units.append(Unit(marks.spans(unit), code, record, share))
+        yield from words.texts
+
+    @cached_property
+    def _decisions(self) -> dict[int, QuerySet[Decision]]:
+        if self.source.annotator:
+            return {}
+        current = Decision.objects.filter(is_current=True)
+        decided = current.filter(round__project=self.project).values_list("round", "document")
+        return {
+            document: current.filter(round=round, document=document)
+            for round, document in decided.distinct()
+            if self.rounds.get(document) == round
+        }
+
+    def _assignments(self) -> QuerySet[Assignment]:
+        rows = Assignment.objects.filter(round__project=self.project, worked_at__isnull=False)
+        if self.source.round:
+            rows = rows.filter(round=round_named(self.project, self.source.round))
+        if self.source.annotator:
+            rows = rows.filter(member=self._annotator())
+        return rows
+
+    def _annotator(self) -> Member:
+        if member := self.project.members.filter(name=self.source.annotator).first():
+            return member
+        names = _listed(self.project.members.values_list("name", flat=True))
+        raise UserError(f"“{self.source.annotator}” is not an annotator here. There are {names}.")
+
+    def _chosen_rounds(self) -> dict[int, int]:
+        """For each text, the latest round that finished it; failing that, that judged any of it."""
+        rounds = self.project.rounds.annotate(people=Count("annotators")).in_bulk()
+        visible = visible_assignments(self.viewer) if self.viewer else self._assignments()
+        allowed = set(visible.values_list("pk", flat=True))
+        is_own = self.viewer and self.source.annotator == self.viewer.name
+        best: dict[int, tuple[bool, int]] = {}
+        waiting: dict[Round, set[int]] = defaultdict(set)
+        for row in self._assignments().filter(judged__gt=0):
+            round = rounds[row.round_id]
+            if row.pk in allowed and (round.closed_at or round.people == 1 or is_own):
+                is_finished = round.is_imported or row.judged >= row.total
+                best[row.document_id] = max(
+                    best.get(row.document_id, (False, 0)), (is_finished, round.pk)
+                )
+            else:
+                waiting[round].add(row.document_id)
+        self._note_left_out(waiting, set(best))
+        return {document: round for document, (_, round) in best.items()}
+
+    def _note_left_out(self, waiting: dict[Round, set[int]], labelled: set[int]) -> None:
+        names = dict(self.project.documents.order_by("pk").values_list("pk", "name"))
+        for round, documents in waiting.items():
+            self.notes.append(
+                f"The labels of “{round.name}” are left out until that round is closed. "
+                f"They are in {_listed(names[key] for key in sorted(documents))}."
+            )
+        begun = labelled.union(*waiting.values())
+        if unseen := [name for key, name in names.items() if key not in begun]:
+            self.notes.append(f"There are no labels to use in {_listed(unseen)}.")
+
+
+def _with_domains_renamed(record: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
+    for side in ("source_domain", "target_domain"):
+        if record.get(side) in renamed:
+            record[side] = renamed[record[side]]
+    return record
+
+
+def _listed(names: Iterable[str]) -> str:
+    quoted = [f"“{name}”" for name in names]
+    more = f" and {len(quoted) - MOST_NAMES} more" if len(quoted) > MOST_NAMES else ""
+    return ", ".join(quoted[:MOST_NAMES]) + more

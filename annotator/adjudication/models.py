@@ -1,0 +1,25 @@
+from django.db import models
+
+from annotator.coding.models import LabelledUnit, Round
+from annotator.corpus.models import Document
+from annotator.projects.models import Member
+
+
+class Decision(LabelledUnit):
+    """An adjudicated unit. The judgements that it settles stay as they were."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="decisions")
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="decisions")
+    adjudicator = models.ForeignKey(Member, models.RESTRICT)
+    reason = models.TextField(blank=True)
+    at = models.DateTimeField(auto_now_add=True)
+    is_current = models.BooleanField(default=True)  # a later decision replaces it, and it is kept
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["round", "document", "start"],
+                condition=models.Q(is_current=True),
+                name="one_decision_at_a_place",
+            )
+        ]

@@ -1,0 +1,141 @@
+from datetime import datetime
+
+from django.db.models import Count, F, Max, Q, Sum
+
+from annotator.coding import rounds
+from annotator.coding.api.workspace import KeptApart, kept_apart
+from annotator.coding.models import Change, Plan, Round
+from annotator.coding.visibility import visible_assignments, visible_rounds
+from annotator.errors import UserError
+from annotator.procedure.schema import Name, Schema
+from annotator.projects.access import PROJECT, any_member, manager, overseer
+from annotator.projects.models import Member
+from annotator.web.routes import routes
+
+ROUND = f"{PROJECT}/rounds/<int:round_id>"
+
+
+class RoundSettings(Schema):
+    name: Name
+    suggestions: bool | None
+
+
+class RoundView(RoundSettings):
+    id: int
+    plan: Plan
+    annotators: list[str]
+    takes_all: bool
+    is_blind: bool
+    is_imported: bool
+    is_visible: bool
+    fixed_units: bool
+    shows_suggestions: bool
+    closed_at: datetime | None
+
+
+class Progress(Schema):
+    """By person and not by text, which would give away the texts that are coded twice."""
+
+    member: int
+    name: str
+    texts: int
+    finished: int
+    judged: int
+    total: int
+    words_per_hour: int | None
+    worked_at: datetime | None
+
+
+class Handover(Schema):
+    giver: int
+    taker: int
+
+
+class Handed(Schema):
+    texts: int
+
+
+@routes.get(f"{PROJECT}/rounds", any_member)
+def list_rounds(member: Member) -> list[RoundView]:
+    visible = set(visible_rounds(member).values_list("pk", flat=True))
+    rows = member.project.rounds.order_by("pk").prefetch_related("annotators")
+    return [_view(round, round.pk in visible) for round in rows]
+
+
+@routes.post(f"{PROJECT}/rounds", manager)
+def create_round(member: Member, body: rounds.RoundPlan) -> RoundView:
+    round = rounds.create_round(member.project, body)
+    return _view(round, visible_rounds(member).contains(round))
+
+
+@routes.put(ROUND, manager)
+def configure_round(member: Member, round_id: int, body: RoundSettings) -> None:
+    round = member.project.rounds.get(pk=round_id)
+    if round.closed_at and body.suggestions != round.suggestions:
+        raise UserError("This round is closed.")
+    round.name, round.suggestions = body.name, body.suggestions
+    rounds.save_round(round, ["name", "suggestions"])
+
+
+@routes.post(f"{ROUND}/close", manager)
+def close_round(member: Member, round_id: int) -> None:
+    rounds.close_round(member.project.rounds.get(pk=round_id))
+
+
+@routes.post(f"{ROUND}/reassign", manager)
+def reassign_texts(member: Member, round_id: int, body: Handover) -> Handed:
+    project = member.project
+    giver, taker = project.members.get(pk=body.giver), project.members.get(pk=body.taker)
+    return Handed(texts=rounds.reassign(project.rounds.get(pk=round_id), giver, taker))
+
+
+@routes.get(f"{ROUND}/progress", overseer)
+def read_progress(member: Member, round_id: int) -> list[Progress]:
+    current = Q(is_withdrawn=False)
+    rows = (
+        member.project.rounds.get(pk=round_id)
+        .assignments.values("member", name=F("member__name"))
+        .annotate(
+            texts=Count("pk", filter=current),
+            finished=Count("pk", filter=current & Q(total__gt=0, judged__gte=F("total"))),
+            done=Sum("judged", filter=current, default=0),
+            wanted=Sum("total", filter=current, default=0),
+            all_done=Sum("judged"),
+            time=Sum("seconds"),
+            last=Max("worked_at"),
+        )
+        .order_by("member")
+    )
+    return [
+        Progress(
+            member=row["member"],
+            name=row["name"],
+            texts=row["texts"],
+            finished=row["finished"],
+            judged=row["done"],
+            total=row["wanted"],
+            words_per_hour=round(3600 * row["all_done"] / row["time"])
+            if row["time"] > 60
+            else None,
+            worked_at=row["last"],
+        )
+        for row in rows
+    ]
+
+
+@routes.get(f"{ROUND}/late", overseer)
+def list_late_changes(member: Member, round_id: int) -> list[KeptApart]:
+    """What reached the server after the round had closed. It is in no report or export."""
+    assignments = visible_assignments(member).filter(round=round_id)
+    return kept_apart(Change.objects.filter(assignment__in=assignments, outcome="late"))
+
+
+def _view(round: Round, is_visible: bool) -> RoundView:
+    plain = ("id", "name", "suggestions", "plan", "takes_all", "is_blind", "is_imported")
+    shown = {name: getattr(round, name) for name in (*plain, "fixed_units", "closed_at")}
+    return RoundView(
+        **shown,
+        annotators=[annotator.name for annotator in round.annotators.all()],
+        is_visible=is_visible,
+        shows_suggestions=round.shows_suggestions(),
+    )

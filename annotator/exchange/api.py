@@ -1,0 +1,60 @@
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+
+from annotator.errors import UserError
+from annotator.exchange.downloads import file_of
+from annotator.exchange.exports import Exported, ExportRequest
+from annotator.jobs import services as jobs
+from annotator.jobs.models import Job, State
+from annotator.procedure.schema import Schema
+from annotator.projects.access import PROJECT, overseer
+from annotator.projects.models import Member
+from annotator.web.routes import routes
+
+
+class ExportView(Schema):
+    id: int
+    state: State
+    done: int
+    total: int
+    note: str
+    created_at: datetime
+    exported: Exported | None
+
+
+@routes.post(f"{PROJECT}/exports", overseer)
+def start_export(member: Member, body: ExportRequest) -> ExportView:
+    (job,) = jobs.enqueue(member.project, "export", owner=member, arguments=body.model_dump())
+    return _view(job)
+
+
+@routes.get(f"{PROJECT}/exports", overseer)
+def list_exports(member: Member) -> list[ExportView]:
+    """The caller's own, the newest first: another's may hold what the caller must not see."""
+    return [_view(job) for job in _own(member).exclude(state="cancelled").order_by("-pk")[:20]]
+
+
+@routes.delete(f"{PROJECT}/exports/<int:export_id>", overseer)
+def cancel_export(member: Member, export_id: int) -> None:
+    jobs.cancel(_own(member).filter(pk=_own(member).get(pk=export_id).pk))
+
+
+@routes.get(f"{PROJECT}/exports/<int:export_id>/file", overseer)
+def download_export(member: Member, export_id: int) -> FileResponse:
+    job = _own(member).get(pk=export_id, state="done")
+    if not file_of(job).exists():
+        raise UserError("This file is no longer on the server. Export it again.")
+    return FileResponse(
+        file_of(job).open("rb"), as_attachment=True, filename=f"{job.result['name']}.zip"
+    )
+
+
+def _own(member: Member) -> QuerySet[Job]:
+    return Job.objects.filter(kind="export", owner=member)
+
+
+def _view(job: Job) -> ExportView:
+    shown = {name: getattr(job, name, None) for name in ExportView.model_fields}
+    return ExportView.model_validate(shown | {"exported": job.result or None})

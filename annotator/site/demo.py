@@ -1,0 +1,31 @@
+"""A project to explore: texts written for it, and two sets of labels made by a language model."""
+
+from django.db import transaction
+
+from annotator.agreement.services import store_report
+from annotator.coding.imported import add_closed_round
+from annotator.corpus.services import add_texts
+from annotator.projects.models import Project
+from annotator.projects.services import NewProject, create_project
+from annotator.resources import FIXTURES
+from annotator.site.marked_texts import MarkedText
+from annotator.statistics.report import Options
+
+NAME = "Demo"
+LABEL_SETS = ("Model A", "Model B")
+
+
+def add_demo() -> None:
+    if Project.objects.filter(name=NAME).exists():
+        return
+    paths = sorted(FIXTURES.glob("demo/*/*.txt"), reverse=True)
+    texts = [MarkedText.read(path, genre=path.parent.name) for path in paths]
+    with transaction.atomic():
+        project = create_project(NewProject(name=NAME), None)
+        documents = add_texts(project, [marked.text for marked in texts]).documents
+        labels = {}
+        for number, name in enumerate(LABEL_SETS):
+            model = project.members.create(name=name, role="annotator", is_model=True)
+            for marked, document in zip(texts, documents, strict=True):
+                labels[model, document] = marked.units(number)
+        store_report(add_closed_round(project, "Model-labelled sample", labels), Options())
