@@ -28,7 +28,7 @@ class PasswordChange(Schema):
     password: Text
 
 
-class Named(Schema):
+class Person(Schema):
     name: Name
 
 
@@ -81,7 +81,7 @@ def change_password(request: Request, body: PasswordChange) -> None:
 
 
 @routes.post("password/link", administrator)
-def make_reset_link(user: User, body: Named) -> Link:
+def make_reset_link(user: User, body: Person) -> Link:
     """Not for managers: the link opens the person's account, with their blind work in it."""
     return Link(path=services.reset_path(body.name))
 

@@ -11,7 +11,7 @@ from annotator.coding.models import Assignment, Judgement
 from annotator.corpus.lemma_index import places_in
 from annotator.corpus.models import Document, Tokenisation
 from annotator.procedure.codes import RELATION, UNSEEN
-from annotator.procedure.record import Record
+from annotator.procedure.record import UnitRecord
 from annotator.procedure.schema import Schema
 
 CONTEXT_CHARACTERS = 70
@@ -30,7 +30,7 @@ class Quotation(Schema):
 
 class Line(Quotation):
     assignment: int
-    record: Record | None
+    record: UnitRecord | None
 
 
 class Concordance(Schema):

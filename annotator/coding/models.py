@@ -6,7 +6,7 @@ from django.db import models
 from annotator.corpus.models import Document, Tokenisation
 from annotator.language.tokens import Span
 from annotator.procedure.codes import code_of
-from annotator.procedure.record import Record
+from annotator.procedure.record import UnitRecord
 from annotator.projects.models import Member, Project
 
 Plan = Literal["everyone", "pairs", "sample"]
@@ -78,7 +78,7 @@ class LabelledUnit(models.Model):
         abstract = True
 
     @classmethod
-    def of(cls, spans: list[Span], record: Record, **fields: Any) -> Self:
+    def of(cls, spans: list[Span], record: UnitRecord, **fields: Any) -> Self:
         return cls(
             start=spans[0][0],
             end=spans[-1][1],
@@ -113,7 +113,7 @@ class Judgement(LabelledUnit):
         ]
 
     @classmethod
-    def of(cls, spans: list[Span], record: Record, **fields: Any) -> Self:
+    def of(cls, spans: list[Span], record: UnitRecord, **fields: Any) -> Self:
         judgement = super().of(spans, record, **fields)
         judgement.has_details = not DETAILS.isdisjoint(judgement.record)
         return judgement

@@ -11,7 +11,7 @@ from annotator.language.tokens import Span, Tokens
 class Unit:
     spans: list[Span]
     code: int  # see procedure/codes.py
-    record: dict[str, Any]  # a Record, with the fields that have their default left out
+    record: dict[str, Any]  # a UnitRecord, with the fields that have their default left out
     mrw_share: float | None = None  # among several annotators
 
 

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from annotator.procedure.record import Record, Relation
+from annotator.procedure.record import UnitRecord, Relation
 
 RELATIONS: tuple[Relation | None, ...] = (None, *get_args(Relation))
 UNSEEN, NONE, INDIRECT, DIRECT, IMPLICIT, DISCARDED = range(len(RELATIONS))
@@ -11,7 +11,7 @@ BORDERLINE = 0b1000
 FLAG = 0b10000
 
 
-def code_of(record: Record) -> int:
+def code_of(record: UnitRecord) -> int:
     flag = FLAG * (record.flag != "none")
     return RELATIONS.index(record.relation) | BORDERLINE * record.borderline | flag
 

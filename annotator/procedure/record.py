@@ -27,7 +27,7 @@ class Meaning(Sparse):
     sense: Label = ""
 
 
-class Record(Sparse):
+class UnitRecord(Sparse):
     lemma: Label
     pos: Label
     relation: Relation | None = Field(None, description="Null until judged: unseen, not literal.")

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from annotator.procedure.record import Record, Span
+from annotator.procedure.record import UnitRecord, Span
 from annotator.procedure.rules import Method
 
 
-def faults(record: Record, method: Method, kept: Collection[tuple[str, str]] = ()) -> Iterator[str]:
+def faults(
+    record: UnitRecord, method: Method, kept: Collection[tuple[str, str]] = ()
+) -> Iterator[str]:
     """`kept` holds layer values stored before: switching a layer off must not cost them."""
     rules = method.rules
     if record.relation and record.relation not in method.relations:
@@ -40,7 +42,7 @@ def span_faults(spans: list[Span], text_length: int) -> Iterator[str]:
         yield "A unit’s spans must be in order, and neither empty nor overlapping."
 
 
-def _answer_faults(record: Record, method: Method) -> Iterator[str]:
+def _answer_faults(record: UnitRecord, method: Method) -> Iterator[str]:
     """The answers must be one path from the first step, and lead to the record's label."""
     steps = {step.key: step for step in method.steps}
     unexplained = dict(record.answers)

@@ -10,7 +10,7 @@ from annotator.coding.changes import Addition
 from annotator.corpus.services import tokens_for
 from annotator.formats.corpus import Text
 from annotator.language.tokens import NOT_WORDS
-from annotator.procedure.record import Record
+from annotator.procedure.record import UnitRecord
 from annotator.progress import unreported
 
 MARK = re.compile(r"\{([^|]+)\|([^}]+)\}")
@@ -61,7 +61,9 @@ class MarkedText:
         units = []
         for first, its_spans in spans.items():
             labels, domains, comment = [*self.marks.get(its_spans[0][0], ["--"]), "", ""][:3]
-            record = Record(lemma=lemmas[first], pos=tokens.pos[first], **FIELDS[labels[label_set]])
+            record = UnitRecord(
+                lemma=lemmas[first], pos=tokens.pos[first], **FIELDS[labels[label_set]]
+            )
             record.manner, record.comment = "imported", comment
             if record.is_mrw:
                 record.source_domain, _, record.target_domain = domains.partition(">")

@@ -1,0 +1,12 @@
+import js from "@eslint/js";
+import hooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["src/api/schema.generated.ts", "eslint.config.js"] },
+  js.configs.recommended,
+  typescript.configs.recommendedTypeChecked,
+  hooks.configs.flat.recommended,
+  { languageOptions: { parserOptions: { projectService: true } } },
+);

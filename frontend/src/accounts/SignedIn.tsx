@@ -1,0 +1,58 @@
+import { useEffect, useMemo, useState, type ReactNode } from "react";
+import { Outlet } from "react-router";
+import type { Account } from "../api/types";
+import { Dialog } from "../ui/Dialog";
+import { Doorway } from "../ui/Page";
+import { Outbox } from "../workspace/model/outbox";
+import { useSession, VisitContext } from "./session";
+import { SignIn } from "./SignIn";
+
+export function SignedIn() {
+  const { account, needs_setup } = useSession();
+  // When a login expires, the page stays as it is behind the question.
+  const [last, setLast] = useState(account);
+  if (account && account.id !== last?.id) setLast(account);
+  if (last) {
+    return (
+      <Visit key={last.id} account={last}>
+        <Outlet />
+        {!account && (
+          <Dialog title="Sign in again">
+            <p>You have been signed out. Your answers are waiting in this browser.</p>
+            <SignIn name={last.name} />
+          </Dialog>
+        )}
+      </Visit>
+    );
+  }
+  return needs_setup ? (
+    <Doorway title="Almost ready">
+      <p>
+        Nobody has an account here yet. Open the link that the annotator printed in the terminal
+        when it started, to make the first one.
+      </p>
+    </Doorway>
+  ) : (
+    <Doorway title="Sign in">
+      <SignIn />
+      <small>
+        Accounts are by invitation. If you have forgotten your password, ask the server’s
+        administrator for a link.
+      </small>
+    </Doorway>
+  );
+}
+
+function Visit({ account, children }: { account: Account; children: ReactNode }) {
+  const [outbox] = useState(() => new Outbox(account.id));
+  useEffect(() => outbox.start(), [outbox]);
+  useEffect(() => {
+    const warn = (event: Event) => {
+      if (outbox.letters.length && !outbox.hasStorage) event.preventDefault();
+    };
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [outbox]);
+  const visit = useMemo(() => ({ account, outbox }), [account, outbox]);
+  return <VisitContext value={visit}>{children}</VisitContext>;
+}

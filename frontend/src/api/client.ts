@@ -1,0 +1,70 @@
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import createClient from "openapi-fetch";
+import createHooks from "openapi-react-query";
+import type { paths } from "./schema.generated";
+
+export const UNREACHABLE = 0;
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly detail: string,
+    readonly body?: unknown,
+  ) {
+    super(detail);
+  }
+}
+
+/** Every answer but a success throws an ApiError, whose words can be shown as they are. */
+export const client = createClient<paths>();
+client.use({
+  onRequest({ request }) {
+    request.headers.set("X-CSRFToken", /mipvu_csrf=(\w+)/.exec(document.cookie)?.[1] ?? "");
+  },
+  async onResponse({ response }) {
+    if (response.ok) return;
+    const body = (await response.json().catch(() => ({}))) as { detail?: string };
+    const otherwise =
+      response.status === 413
+        ? "That is too much at once. Send it in parts."
+        : `The server could not do that (error ${response.status}). Try again in a moment.`;
+    throw new ApiError(response.status, body.detail ?? otherwise, body);
+  },
+  onError() {
+    return new ApiError(UNREACHABLE, "The server cannot be reached. Is the annotator running?");
+  },
+});
+
+export const api = createHooks(client);
+
+export async function dataOf<Data>(call: Promise<{ data?: Data }>): Promise<Data> {
+  return (await call).data as Data;
+}
+
+function noticeSignOut(error: Error) {
+  if (error instanceof ApiError && error.status === 401) recheckSession();
+}
+
+export function recheckSession() {
+  void queries.invalidateQueries({ queryKey: ["get", "/api/session"] });
+}
+
+export const queries: QueryClient = new QueryClient({
+  // "Offline" would otherwise stop requests to a server on this very laptop.
+  defaultOptions: {
+    queries: { retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+  queryCache: new QueryCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({
+    onError: noticeSignOut,
+    onSuccess: () => queries.invalidateQueries(),
+  }),
+});
+
+/** The request options that send files as a form. */
+export function filesBody(files: Iterable<File>) {
+  const form = new FormData();
+  for (const file of files) form.append("files", file);
+  return { body: { files: [] }, bodySerializer: () => form };
+}

@@ -1,0 +1,214 @@
+import { useState } from "react";
+import { Link } from "react-router";
+import { api } from "../api/client";
+import type { Layer, Rules } from "../api/types";
+import { SuggestionsChoice } from "../rounds/SuggestionsChoice";
+import { languageName } from "../ui/format";
+import { Check, Form, Input, Select, TextArea, type Values } from "../ui/forms";
+import { Heading } from "../ui/Page";
+import { useChoices, useIsShared, useProject, useRounds } from "./project";
+
+const SWITCHES = {
+  ask_domains: ["Ask for source and target domains in guided mode", "They can always be skipped."],
+  require_senses: ["Require both meanings of an indirect metaphor", ""],
+  basic_in_any_class: ["Let the basic meaning come from another word class", "Always so in MIP."],
+  names_as_one_unit: ["Propose a name of several words as one unit", ""],
+} as const;
+
+const items = (text: string) =>
+  text
+    .split(/[\n,;]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+export function SettingsPage() {
+  const { project, at, home } = useProject();
+  const { rules } = project;
+  const choices = useChoices();
+  const [round] = useRounds();
+  const isShared = useIsShared();
+  const [fields, setFields] = useState(rules.own_fields);
+  const save = api.useMutation("put", "/api/projects/{project_id}");
+
+  function submit({ text, all, has }: Values) {
+    const switches = Object.fromEntries(Object.keys(SWITCHES).map((name) => [name, has(name)]));
+    const own_fields = fields.map((field) => ({
+      ...field,
+      name: text(`name-${field.key}`),
+      choices: items(text(`choices-${field.key}`)).map((value) => ({ value, label: "" })),
+      is_scale: has(`scale-${field.key}`),
+    }));
+    const changed: Rules = {
+      ...rules,
+      ...switches,
+      own_fields,
+      layers: all("layer") as Rules["layers"],
+      word_classes: all("class"),
+      lemmas: items(text("lemmas")),
+      skipped: items(text("skipped")),
+    };
+    const dictionary = {
+      dictionary_name: text("dictionary"),
+      dictionary_address: text("address"),
+    };
+    save.mutate({ ...at, body: { name: text("name"), rules: changed, ...dictionary } });
+  }
+
+  return (
+    <div className="narrow stack">
+      <Heading title="Settings" />
+      <Form
+        request={save}
+        action="Save settings"
+        done={save.isSuccess && "Saved."}
+        onSubmit={submit}
+      >
+        <section className="card stack">
+          <Input
+            label="Project name"
+            hint={`${rules.procedure.toUpperCase()}, on texts in ${languageName(project.language)}.`}
+            name="name"
+            defaultValue={project.name}
+            required
+          />
+          <OutsideDictionary />
+        </section>
+        <fieldset className="card">
+          <legend>The procedure</legend>
+          {Object.entries(SWITCHES).map(([name, [label, hint]]) => (
+            <Check
+              key={name}
+              {...{ name, label, hint }}
+              defaultChecked={rules[name as keyof typeof SWITCHES]}
+            />
+          ))}
+        </fieldset>
+        <fieldset className="card">
+          <legend>Further layers</legend>
+          {choices.layers.map(({ key, name, help }) => (
+            <Check
+              key={key}
+              name="layer"
+              value={key}
+              label={name}
+              hint={help}
+              defaultChecked={(rules.layers as string[]).includes(key)}
+            />
+          ))}
+          <OwnFields fields={fields} onChange={setFields} />
+        </fieldset>
+        <fieldset className="card">
+          <legend>Which words to judge</legend>
+          <small>With nothing chosen, all of them. Words outside your choice stay unseen.</small>
+          <div className="columns">
+            {Object.entries(choices.word_classes)
+              .filter(([tag]) => !["X", "SYM", "PUNCT"].includes(tag))
+              .map(([tag, name]) => (
+                <Check
+                  key={tag}
+                  name="class"
+                  value={tag}
+                  label={name}
+                  defaultChecked={rules.word_classes.includes(tag)}
+                />
+              ))}
+          </div>
+          <TextArea
+            label="Only these lemmas"
+            hint="Part them with commas."
+            name="lemmas"
+            rows={2}
+            defaultValue={rules.lemmas.join(", ")}
+          />
+          <Input
+            label="Skip these lemmas"
+            hint="Such as “of, for”. They count as not metaphor-related in densities, and are left out of agreement and exports."
+            name="skipped"
+            defaultValue={rules.skipped.join(", ")}
+          />
+        </fieldset>
+      </Form>
+      {!isShared && round && (
+        <section className="card stack">
+          <SuggestionsChoice round={round} />
+          <small>
+            To go over the texts a second time, <Link to={`${home}/rounds`}>start a new pass</Link>.
+          </small>
+        </section>
+      )}
+    </div>
+  );
+}
+
+function OutsideDictionary() {
+  const { project } = useProject();
+  const known = useChoices().dictionaries;
+  const [name, setName] = useState(project.dictionary_name);
+  const isOwn = !(name in known);
+  return (
+    <>
+      <Select
+        label="Outside dictionary"
+        hint="The O key opens a word there, in another tab."
+        value={isOwn ? "" : name}
+        onChange={({ target }) => setName(target.value)}
+        options={[
+          ...Object.keys(known).map((key) => [key, key] as const),
+          ["", "Another, or none"],
+        ]}
+      />
+      {isOwn ? (
+        <>
+          <Input label="Its name" name="dictionary" defaultValue={name} />
+          <Input
+            label="Its address"
+            hint="With {word} where the word goes."
+            name="address"
+            defaultValue={name && project.dictionary_address}
+          />
+        </>
+      ) : (
+        <>
+          <input type="hidden" name="dictionary" value={name} />
+          <input type="hidden" name="address" value={known[name]} />
+        </>
+      )}
+    </>
+  );
+}
+
+function OwnFields({ fields, onChange }: { fields: Layer[]; onChange: (all: Layer[]) => void }) {
+  // The key stays when the field is renamed, so that recorded values stay with it.
+  const added = () => ({ key: `field_${Date.now().toString(36)}`, name: "", help: "" });
+  return (
+    <>
+      {fields.map(({ key, name, choices, is_scale }) => (
+        <div key={key} className="row own-field">
+          <Input label="Field name" name={`name-${key}`} defaultValue={name} required />
+          <Input
+            label="Choices, with commas"
+            placeholder="none, for free text"
+            name={`choices-${key}`}
+            defaultValue={choices.map(({ value }) => value).join(", ")}
+          />
+          <Check label="In order" name={`scale-${key}`} defaultChecked={is_scale} />
+          <button
+            type="button"
+            className="plain"
+            onClick={() => onChange(fields.filter((f) => f.key !== key))}
+          >
+            Remove
+          </button>
+        </div>
+      ))}
+      <div>
+        <button
+          type="button"
+          onClick={() => onChange([...fields, { ...added(), choices: [], is_scale: false }])}
+        >
+          Add a field of your own
+        </button>
+      </div>
+    </>
+  );
+}

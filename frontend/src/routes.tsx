@@ -1,0 +1,55 @@
+import { Suspense } from "react";
+import { createBrowserRouter, Outlet } from "react-router";
+import { AccountPage } from "./accounts/AccountPage";
+import { JoinPage, ResetPage, SetupPage } from "./accounts/LinkPages";
+import { SignedIn } from "./accounts/SignedIn";
+import { AgreementPage } from "./agreement/AgreementPage";
+import { ReportPage } from "./agreement/ReportPage";
+import { ExportPage } from "./exports/ExportPage";
+import { LexiconPage } from "./lexicon/LexiconPage";
+import { CodebookPage } from "./projects/CodebookPage";
+import { ProjectLayout } from "./projects/ProjectLayout";
+import { ProjectsPage } from "./projects/ProjectsPage";
+import { SettingsPage } from "./projects/SettingsPage";
+import { TeamPage } from "./projects/TeamPage";
+import { RoundsPage } from "./rounds/RoundsPage";
+import { TextsPage } from "./texts/TextsPage";
+import { ErrorPage, Loading } from "./ui/Page";
+import { WorkspacePage } from "./workspace/WorkspacePage";
+
+const projectPages = [
+  { index: true, element: <TextsPage /> },
+  { path: "rounds", element: <RoundsPage /> },
+  { path: "agreement", element: <AgreementPage /> },
+  { path: "agreement/:reportId", element: <ReportPage /> },
+  { path: "lexicon", element: <LexiconPage /> },
+  { path: "codebook", element: <CodebookPage /> },
+  { path: "export", element: <ExportPage /> },
+  { path: "team", element: <TeamPage /> },
+  { path: "settings", element: <SettingsPage /> },
+];
+
+export const router = createBrowserRouter([
+  {
+    element: (
+      <Suspense fallback={<Loading />}>
+        <Outlet />
+      </Suspense>
+    ),
+    errorElement: <ErrorPage />,
+    children: [
+      { path: "setup/:token", element: <SetupPage /> },
+      { path: "join/:token", element: <JoinPage /> },
+      { path: "reset/:token", element: <ResetPage /> },
+      {
+        element: <SignedIn />,
+        children: [
+          { index: true, element: <ProjectsPage /> },
+          { path: "account", element: <AccountPage /> },
+          { path: "projects/:projectId", element: <ProjectLayout />, children: projectPages },
+          { path: "projects/:projectId/annotate/:assignmentId", element: <WorkspacePage /> },
+        ],
+      },
+    ],
+  },
+]);

@@ -1,0 +1,108 @@
+import "./workspace.css";
+import "./words.css";
+
+import { useEffect } from "react";
+import { Link, useParams, useSearchParams } from "react-router";
+import { useVisit } from "../accounts/session";
+import { useDomains } from "../lexicon/domains";
+import { useChoices, useProject } from "../projects/project";
+import { Loading, Meter } from "../ui/Page";
+import { Dialogs } from "./dialogs/Dialogs";
+import type { Desk } from "./model/desk";
+import { KeyButton } from "./panel/KeyButton";
+import { Panel } from "./panel/Panel";
+import { Reader } from "./Reader";
+import { SaveState } from "./SaveState";
+import * as hooks from "./useDesk";
+
+export function WorkspacePage() {
+  const assignment = Number(useParams().assignmentId);
+  const offset = useSearchParams()[0].get("at");
+  const key = `${assignment} ${offset}`;
+  return <Opening key={key} assignment={assignment} offset={offset ? Number(offset) : null} />;
+}
+
+function Opening({ assignment, offset }: { assignment: number; offset: number | null }) {
+  // Fetched now, so that no key has to wait for them.
+  useChoices();
+  useDomains();
+  const desk = hooks.useDesk(assignment, offset);
+  return desk ? <Workspace desk={desk} /> : <Loading />;
+}
+
+function Workspace({ desk }: { desk: Desk }) {
+  const address = useProject().project.dictionary_address;
+  hooks.useKeyboard(desk);
+  hooks.useFreshness(desk);
+  hooks.usePosition(desk);
+  hooks.useSuggestions(desk);
+  useEffect(() => {
+    desk.connect({
+      openDictionary(lemma) {
+        // Dictionaries write a phrase with hyphens in a path, and with spaces in a search.
+        const word = /\?.*\{word\}/.test(address) ? lemma : lemma.replaceAll(" ", "-");
+        if (address)
+          open(address.replaceAll("{word}", encodeURIComponent(word)), "_blank", "noreferrer");
+        return !!address;
+      },
+    });
+  }, [desk, address]);
+  return (
+    <div className="workspace">
+      <Bar desk={desk} />
+      <Trouble desk={desk} />
+      <main>
+        <Reader desk={desk} />
+        <Panel desk={desk} />
+      </main>
+      <Dialogs desk={desk} />
+    </div>
+  );
+}
+
+function Bar({ desk }: { desk: Desk }) {
+  hooks.useChanges(desk);
+  const { home, project } = useProject();
+  const { judged, total } = desk.units.progress;
+  const { name } = desk.workspace;
+  return (
+    <header className="top-bar">
+      <title>{`${name} · ${project.name}`}</title>
+      <Link to={home}>← Texts</Link>
+      <h1 className="grow clipped" dir="auto">
+        {name}
+      </h1>
+      <SaveState />
+      <Meter done={judged} total={total} label="Words judged" />
+      <KeyButton desk={desk} press="G">
+        {desk.mode === "guided" ? "Guided mode" : "Expert mode"}
+      </KeyButton>
+      <KeyButton desk={desk} press="K">
+        Codebook
+      </KeyButton>
+      <KeyButton desk={desk} press="?">
+        Keys
+      </KeyButton>
+    </header>
+  );
+}
+
+function Trouble({ desk }: { desk: Desk }) {
+  const { outbox } = useVisit();
+  hooks.useChanges(outbox);
+  const returned = outbox.returned.findLast(({ assignment }) => assignment === desk.workspace.id);
+  if (returned) {
+    return (
+      <div className="notice problem row" role="alert">
+        <span className="grow">An answer was kept apart. {returned.reason}</span>
+        <button onClick={() => desk.act(() => desk.ask({ kind: "apart" }))}>Look at it</button>
+      </div>
+    );
+  }
+  if (!outbox.obstacle || !outbox.letters.length) return null;
+  return (
+    <div className="notice waiting">
+      {outbox.obstacle} You can go on: your answers will be sent as soon as they can be.
+    </div>
+  );
+}

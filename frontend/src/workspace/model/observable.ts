@@ -1,0 +1,15 @@
+/** State that lives outside React, so that a key is handled at once and redraws only its part. */
+export class Observable {
+  private listeners = new Set<() => void>();
+  version = 0;
+
+  subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  };
+
+  changed() {
+    this.version += 1;
+    for (const listener of this.listeners) listener();
+  }
+}

@@ -1,0 +1,117 @@
+/** Keeps a record valid by the procedure that the server describes. */
+
+import type { Branch, Method, Step, UnitRecord } from "../../api/types";
+
+export type Answer = "yes" | "no";
+type Fields = Record<string, unknown>;
+
+export const isMrw = ({ relation }: UnitRecord) =>
+  relation === "indirect" || relation === "direct" || relation === "implicit";
+
+export const isFlag = ({ flag }: UnitRecord) => !!flag && flag !== "none";
+
+function valueOf(record: UnitRecord, field: string) {
+  const value = (record as unknown as Fields)[field] ?? (field === "flag" ? "none" : null);
+  return value as string | boolean | null;
+}
+
+/** The steps answered so far, and the step that comes after them. */
+export function pathOf(record: UnitRecord, method: Method) {
+  const taken: { step: Step; answer: Answer; branch: Branch }[] = [];
+  let step = method.steps[0];
+  for (;;) {
+    const answer = step && record.answers?.[step.key];
+    const branch = answer && step?.branches[answer];
+    if (!step || !answer || !branch) return { taken, next: step };
+    taken.push({ step, answer, branch });
+    step = method.steps.find(({ key }) => key === branch.next);
+  }
+}
+
+const settlesRelation = ({ branch }: { branch: Branch }) =>
+  branch.options.some((option) => "relation" in option.sets);
+
+/** The question to ask now. There is none once a single key has settled the label. */
+export function currentStep(record: UnitRecord, method: Method): Step | undefined {
+  const { taken, next } = pathOf(record, method);
+  return !record.relation || taken.some(settlesRelation) ? next : undefined;
+}
+
+/** The record with these fields changed, less whatever no longer goes with them. */
+export function changed(record: UnitRecord, fields: Partial<UnitRecord>, method: Method) {
+  const result: UnitRecord & Fields = { ...record, ...fields };
+  for (const [field, relations] of Object.entries(method.needs)) {
+    if (!relations.includes(result.relation ?? null)) delete result[field];
+  }
+  const { taken } = pathOf(result, method);
+  const contradicted = taken.findIndex(({ branch }) =>
+    Object.entries(branch.allows).some(([field, all]) => !all.includes(valueOf(result, field))),
+  );
+  const kept = contradicted < 0 ? taken : taken.slice(0, contradicted);
+  result.answers = Object.fromEntries(kept.map(({ step, answer }) => [step.key, answer]));
+  return compact(result);
+}
+
+export function answered(
+  record: UnitRecord,
+  step: Step,
+  answer: Answer,
+  sets: Partial<UnitRecord>,
+  method: Method,
+) {
+  return changed(record, { ...sets, answers: { ...record.answers, [step.key]: answer } }, method);
+}
+
+/** Takes back the last thing decided. Gives nothing where there is nothing to take back. */
+export function steppedBack(record: UnitRecord, method: Method): UnitRecord | undefined {
+  const { taken } = pathOf(record, method);
+  if (record.relation && !taken.some(settlesRelation)) {
+    return changed(record, { relation: null }, method);
+  }
+  const last = taken.at(-1);
+  if (!last) {
+    const meaning = record.basic ? "basic" : record.contextual && "contextual";
+    return meaning ? changed(record, { [meaning]: null }, method) : undefined;
+  }
+  const fields = last.branch.options.flatMap((option) => Object.keys(option.sets));
+  const cleared = [...fields, last.step.meaning ?? ""].filter(Boolean).map((f) => [f, null]);
+  const answers = { ...record.answers };
+  delete answers[last.step.key];
+  return changed(record, { ...(Object.fromEntries(cleared) as Fields), answers }, method);
+}
+
+/** The meaning that the project requires and the record lacks. */
+export function missingMeaning(record: UnitRecord, method: Method) {
+  if (!method.rules.require_senses || record.relation !== "indirect") return undefined;
+  return (["contextual", "basic"] as const).find((meaning) => !record[meaning]);
+}
+
+export function labelOf(record: UnitRecord): string {
+  const relation = {
+    none: isFlag(record) ? "" : "not metaphor-related",
+    indirect: "indirect metaphor",
+    direct: "direct metaphor",
+    implicit: "implicit metaphor",
+    discarded: "discarded",
+    unseen: "unseen",
+  }[record.relation ?? "unseen"];
+  const marks = [
+    relation,
+    record.borderline && "borderline",
+    record.personification && "possible personification",
+    isFlag(record) && `${record.flag} flag`,
+    record.reason,
+  ];
+  return marks.filter(Boolean).join(", ");
+}
+
+/** As the server stores it: without the fields that have their default. */
+function compact(record: UnitRecord): UnitRecord {
+  const isGiven = ([field, value]: [string, unknown]) =>
+    field === "lemma" ||
+    (value &&
+      !(field === "flag" && value === "none") &&
+      !(field === "manner" && value === "single") &&
+      (typeof value !== "object" || Object.keys(value).length));
+  return Object.fromEntries(Object.entries(record).filter(isGiven)) as unknown as UnitRecord;
+}

@@ -1,0 +1,133 @@
+import { useId, useState, type KeyboardEvent } from "react";
+import type { Choice, DomainView } from "../../api/types";
+import { domainName, matching, useDomains } from "../../lexicon/domains";
+import { Input } from "../../ui/forms";
+import type { Desk } from "../model/desk";
+import { keyName } from "../model/keys";
+import { Key } from "./KeyButton";
+
+const SHOWN = 8;
+
+interface ChoiceProps {
+  title: string;
+  help?: string;
+  choices: Choice[];
+  chosen: string;
+  onPick: (value: string) => void;
+}
+
+export function ChoiceList({ title, help, choices, chosen, onPick }: ChoiceProps) {
+  function onKeyDown(event: KeyboardEvent) {
+    const key = keyName(event);
+    const isOwn = event.target === event.currentTarget;
+    const picked =
+      key === "0" ? "" : key === "Enter" && isOwn ? chosen : choices[Number(key) - 1]?.value;
+    if (picked === undefined) return;
+    event.preventDefault();
+    onPick(picked);
+  }
+  const focus = (list: HTMLElement | null) =>
+    void (list?.contains(document.activeElement) || list?.focus());
+  return (
+    <div
+      className="options"
+      role="group"
+      aria-label={title}
+      tabIndex={-1}
+      ref={focus}
+      onKeyDown={onKeyDown}
+    >
+      <h3>{title}</h3>
+      {help && <p className="help">{help}</p>}
+      {choices.map(({ value, label }, n) => (
+        <button
+          key={value}
+          className={`key-button ${value === chosen ? "chosen" : ""}`}
+          onClick={() => onPick(value)}
+        >
+          {n < 9 && <Key name={String(n + 1)} />} {label || value}
+        </button>
+      ))}
+      <small>
+        <Key name="Enter" /> leaves it as it is, and <Key name="0" /> empties it.
+      </small>
+    </div>
+  );
+}
+
+interface DomainProps {
+  desk: Desk;
+  field: "source_domain" | "target_domain";
+  onPick: (name: string) => void;
+}
+
+export function DomainPicker({ desk, field, onPick }: DomainProps) {
+  const id = useId();
+  const [typed, setTyped] = useState(desk.unit.record[field] ?? "");
+  const [moved, setMoved] = useState<number>();
+  const found = matching(withOwn(useDomains() ?? [], desk), typed);
+  const name = domainName(typed);
+  const isNew = name && !found.some((d) => d.name === name || d.former_names.includes(name));
+  const offered = [
+    ...found.slice(0, SHOWN),
+    ...(isNew ? [{ name, description: "a new domain" }] : []),
+  ];
+  const active = moved ?? (name ? 0 : -1);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step)
+      setMoved((Math.max(active, -Math.max(step, 0)) + step + offered.length) % offered.length);
+    else if (event.key === "Enter" && !event.nativeEvent.isComposing)
+      onPick(offered[active]?.name ?? "");
+    else return;
+    event.preventDefault();
+  }
+
+  const isSource = field === "source_domain";
+  return (
+    <div className="stack">
+      <Input
+        label={isSource ? "Source domain" : "Target domain"}
+        hint={`${isSource ? "Where the basic meaning belongs" : "What is being talked about"}. Enter with nothing typed skips it; Esc skips the rest.`}
+        role="combobox"
+        aria-expanded
+        aria-controls={id}
+        aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
+        autoComplete="off"
+        autoFocus
+        maxLength={60}
+        value={typed}
+        onFocus={({ target }) => target.select()}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          setMoved(undefined);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <ul id={id} role="listbox" aria-label="Domains" className="domains">
+        {offered.map(({ name, description }, n) => (
+          <li
+            key={name}
+            id={`${id}-${n}`}
+            role="option"
+            aria-selected={n === active}
+            onClick={() => onPick(name)}
+          >
+            <span className="domain">{name}</span> <small>{description}</small>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** With the names that were used on this page since the list was fetched. */
+function withOwn(listed: DomainView[], desk: Desk): DomainView[] {
+  const known = new Set(listed.flatMap(({ name, former_names }) => [name, ...former_names]));
+  const added = [...desk.domainsUsed].filter((name) => !known.has(name));
+  return [
+    ...listed,
+    ...added.map((name) => ({ name, description: "", uses: 1, former_names: [] })),
+  ];
+}

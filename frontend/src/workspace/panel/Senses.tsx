@@ -1,0 +1,73 @@
+import { useChoices, useProject } from "../../projects/project";
+import type { Desk } from "../model/desk";
+import { meaningWanted, SENSES_A_PAGE, sensesOffered } from "../model/judging";
+import { KeyButton } from "./KeyButton";
+
+const WHOSE = {
+  published: "The project’s basic meaning",
+  own: "Your basic meaning",
+  colleague: "A colleague’s basic meaning",
+};
+
+export function Senses({ desk }: { desk: Desk }) {
+  const { dictionary_name, dictionary_address } = useProject().project;
+  const classes = useChoices().word_classes;
+  const { record } = desk.unit;
+  const entry = desk.entries.get(record);
+  const wanted = meaningWanted(desk);
+  if (!wanted) return null;
+  const all = sensesOffered(desk);
+  const first = desk.sensePage * SENSES_A_PAGE;
+  const senses = all.slice(first, first + SENSES_A_PAGE);
+  const sources = [...new Set(senses.map(({ dictionary }) => dictionary))];
+  const remembered = entry?.remembered;
+  return (
+    <section className="senses" aria-label="Senses">
+      <div className="row">
+        <h3 className="grow">Pick the {wanted} meaning</h3>
+        <KeyButton desk={desk} press="T">
+          Type
+        </KeyButton>
+        {dictionary_address && (
+          <KeyButton desk={desk} press="O">
+            {dictionary_name}
+          </KeyButton>
+        )}
+        {all.length > SENSES_A_PAGE && (
+          <KeyButton desk={desk} press="0">
+            More ({first + senses.length}/{all.length})
+          </KeyButton>
+        )}
+      </div>
+      {remembered && (
+        <KeyButton desk={desk} press="R" className="sense remembered">
+          <small>{WHOSE[remembered.source]}:</small> {remembered.meaning.gloss}
+        </KeyButton>
+      )}
+      {senses.map((sense, n) => {
+        const chosen = (["contextual", "basic"] as const).filter(
+          (field) => record[field]?.sense === sense.sense && record[field].gloss === sense.gloss,
+        );
+        return (
+          <KeyButton
+            key={n}
+            desk={desk}
+            press={String(n + 1)}
+            className={`sense ${chosen.length ? "chosen" : ""}`}
+          >
+            {chosen.length > 0 && <b>{chosen.join(" and ")}: </b>}
+            {sense.pos && sense.pos !== record.pos && <small>{classes[sense.pos]} </small>}
+            <bdi>{sense.gloss}</bdi> <i>{sense.examples[0]}</i>
+          </KeyButton>
+        );
+      })}
+      <small>
+        {!entry
+          ? "Looking the word up…"
+          : sources.length
+            ? `From ${sources.join(" and ")}`
+            : "No senses are listed for this word."}
+      </small>
+    </section>
+  );
+}

@@ -1,0 +1,155 @@
+/** Connects a desk to the server, the keyboard and React. */
+
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { useVisit } from "../accounts/session";
+import { client, dataOf } from "../api/client";
+import { preference, setPreference } from "../ui/preferences";
+import { Desk } from "./model/desk";
+import { Hints } from "./model/hints";
+import { actionFor, keyName, repeats } from "./model/keys";
+import type { Observable } from "./model/observable";
+import type { Outbox } from "./model/outbox";
+
+const POSITION_MS = 700;
+
+const at = (assignment: number) => ({ params: { path: { assignment_id: assignment } } });
+
+export function useChanges(observed: Observable) {
+  useSyncExternalStore(observed.subscribe, () => observed.version);
+}
+
+/** What waits is noted first, since it may reach the server only after the server has answered. */
+async function fetchWorkspace(assignment: number, outbox: Outbox) {
+  const waiting = outbox.waitingFor(assignment);
+  const workspace = await dataOf(client.GET("/api/assignments/{assignment_id}", at(assignment)));
+  return [workspace, waiting] as const;
+}
+
+/** Takes the server's state, unless a key was pressed meanwhile. */
+export async function refresh(desk: Desk, outbox: Outbox) {
+  for (let tries = 0; tries < 20; tries += 1) {
+    const writes = desk.writes;
+    const fetched = await fetchWorkspace(desk.workspace.id, outbox);
+    if (writes === desk.writes) return desk.load(...fetched);
+  }
+}
+
+export function useDesk(assignment: number, offset: number | null): Desk | undefined {
+  const { outbox } = useVisit();
+  const [desk, setDesk] = useState<Desk | Error>();
+  useEffect(() => {
+    let opened: Desk | undefined;
+    const lookUp = (words: [string, string][]) =>
+      dataOf(
+        client.POST("/api/assignments/{assignment_id}/entries", {
+          ...at(assignment),
+          body: { words },
+        }),
+      );
+    fetchWorkspace(assignment, outbox).then(([workspace, waiting]) => {
+      opened = new Desk(workspace, waiting, (write) => outbox.post(assignment, write), lookUp);
+      opened.mode = preference("mode") === "expert" ? "expert" : "guided";
+      const stopped = offset ?? unsentPosition(assignment);
+      if (stopped !== null) [opened.cursor, opened.hasRead] = [stopped, true];
+      opened.fetchEntries();
+      setDesk(opened);
+    }, setDesk);
+    return () => opened?.entries.stop();
+  }, [assignment, offset, outbox]);
+  if (desk instanceof Error) throw desk;
+  return desk;
+}
+
+export function useKeyboard(desk: Desk) {
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      const target = event.target as HTMLElement;
+      const key = keyName(event);
+      const isTyping = target.closest("input, textarea, select, dialog") && key !== "Escape";
+      const isPressing = target.closest("a, button, summary") && /^(Space|Enter)$/.test(key);
+      const action = actionFor(desk, key);
+      if (!action || isTyping || isPressing || event.isComposing || event.defaultPrevented) return;
+      event.preventDefault();
+      if (!event.repeat || repeats(key)) desk.act(action);
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [desk]);
+}
+
+/** Takes in what another tab did: on coming back, and when an answer has been turned away. */
+export function useFreshness(desk: Desk) {
+  const { outbox } = useVisit();
+  const returned = useSyncExternalStore(outbox.subscribe, () => outbox.returned);
+  useEffect(() => {
+    const update = () => void refresh(desk, outbox).catch(() => undefined);
+    if (returned.length) update();
+    addEventListener("focus", update);
+    return () => removeEventListener("focus", update);
+  }, [desk, outbox, returned]);
+}
+
+const positionKey = (assignment: number) => `position.${assignment}`;
+
+function unsentPosition(assignment: number) {
+  const kept = preference(positionKey(assignment));
+  return kept ? Number(kept) : null;
+}
+
+/** The place is kept in this browser until the server has it. */
+export function usePosition(desk: Desk) {
+  useEffect(() => {
+    const { id } = desk.workspace;
+    let [cursor, hasRead, mode] = [desk.cursor, desk.workspace.has_read, desk.mode];
+    let timer: number | undefined;
+    function send() {
+      if (timer === undefined) return;
+      clearTimeout(timer);
+      timer = undefined;
+      const body = { cursor, has_read: true };
+      setPreference(positionKey(id), String(cursor));
+      client
+        .PUT("/api/assignments/{assignment_id}/position", { ...at(id), body, keepalive: true })
+        .then(
+          () => body.cursor === unsentPosition(id) && setPreference(positionKey(id), ""),
+          () => undefined,
+        );
+    }
+    const unsubscribe = desk.subscribe(() => {
+      if (mode !== desk.mode) setPreference("mode", (mode = desk.mode));
+      if (!desk.hasRead || (cursor === desk.cursor && hasRead)) return;
+      [cursor, hasRead] = [desk.cursor, true];
+      timer ??= window.setTimeout(send, POSITION_MS);
+    });
+    addEventListener("pagehide", send);
+    return () => {
+      unsubscribe();
+      removeEventListener("pagehide", send);
+      send();
+    };
+  }, [desk]);
+}
+
+/** Asks until they have all come. */
+export function useSuggestions(desk: Desk) {
+  const workspace = useSyncExternalStore(desk.subscribe, () => desk.workspace);
+  useEffect(() => {
+    let timer: number | undefined;
+    let isCurrent = true;
+    async function ask() {
+      const options = { ...at(workspace.id), body: { at: desk.cursor } };
+      const call = client.POST("/api/assignments/{assignment_id}/suggestions", options);
+      const view = await dataOf(call).catch(() => undefined);
+      if (!isCurrent) return;
+      if (view) desk.setHints(new Hints(view));
+      const work = view?.background;
+      const isHeld = !work?.worker_is_alive || work.work.some(({ note }) => note);
+      if (work !== null) timer = window.setTimeout(() => void ask(), isHeld ? 2000 : 300);
+    }
+    void ask();
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [desk, workspace]);
+}
