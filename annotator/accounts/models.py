@@ -1,4 +1,5 @@
 import unicodedata
+from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -15,7 +16,7 @@ class User(AbstractBaseUser):
     is_administrator = models.BooleanField(default=False)
 
     USERNAME_FIELD = "folded_name"
-    objects: BaseUserManager["User"] = BaseUserManager()
+    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
 
 
 class FailedSignIn(models.Model):

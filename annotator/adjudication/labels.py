@@ -102,7 +102,13 @@ class Labels:
     def _assignments(self) -> QuerySet[Assignment]:
         rows = Assignment.objects.filter(round__project=self.project, worked_at__isnull=False)
         if self.source.round:
-            rows = rows.filter(round=round_named(self.project, self.source.round))
+            round = round_named(self.project, self.source.round)
+            if round.feedback:
+                raise UserError(
+                    f"“{round.name}” is a training round: its labels are only practice."
+                )
+            rows = rows.filter(round=round)
+        rows = rows.filter(round__feedback="")
         if self.source.annotator:
             rows = rows.filter(member=self._annotator())
         return rows

@@ -23,3 +23,14 @@ class Decision(LabelledUnit):
                 name="one_decision_at_a_place",
             )
         ]
+
+
+class Remark(models.Model):
+    """What someone in the team says about a case."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="remarks")
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="+")
+    start = models.PositiveIntegerField()
+    author = models.ForeignKey(Member, models.RESTRICT)
+    text = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)

@@ -68,7 +68,11 @@ def store_report(round: Round, options: Options, only: Collection[str] = ()) -> 
 
 def latest_shared_round(project: Project) -> Round:
     """An open round is never chosen unasked: its report would show others' judgements."""
-    shared = project.rounds.annotate(people=Count("annotators")).filter(people__gt=1).order_by("pk")
+    shared = (
+        project.rounds.annotate(people=Count("annotators"))
+        .filter(people__gt=1, feedback="")
+        .order_by("pk")
+    )
     if round := shared.filter(closed_at__isnull=False).last():
         return round
     if round := shared.last():

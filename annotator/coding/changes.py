@@ -17,7 +17,7 @@ from annotator.errors import UserError
 from annotator.formats.corpus import tokens_of
 from annotator.formats.inventories import domain_name
 from annotator.language.tokens import WORD_CLASSES, Span, Tokens
-from annotator.procedure.record import UnitRecord, Spans
+from annotator.procedure.record import Spans, UnitRecord
 from annotator.procedure.rules import Method, method_of
 from annotator.procedure.schema import Schema, Sparse
 from annotator.procedure.validity import faults, span_faults

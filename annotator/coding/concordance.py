@@ -53,7 +53,8 @@ def quotation(document: Document, start: int, end: int) -> dict[str, Any]:
         before = "…" + before[before.find(" ") + 1 :]
     if end + CONTEXT_CHARACTERS < len(text):
         after = (after.rpartition(" ")[0] or after) + "…"
-    return dict(text=document.name, start=start, before=before, words=text[start:end], after=after)
+    words = text[start:end]
+    return {"text": document.name, "start": start, "before": before, "words": words, "after": after}
 
 
 def concordance(assignment: Assignment, lemma: str) -> Concordance:

@@ -24,6 +24,7 @@ class Round(models.Model):
     takes_all = models.BooleanField(default=False)  # new texts and new annotators join it
     is_blind = models.BooleanField(default=True)
     is_imported = models.BooleanField(default=False)
+    feedback = models.TextField(blank=True)  # in a training round, after each "sentence" or "text"
     fixed_units = models.BooleanField(default=False)
     suggestions = models.BooleanField(null=True)  # null: only for a person working alone
     seed = models.PositiveIntegerField(default=1)

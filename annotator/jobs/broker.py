@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 @cache
 def celery_app() -> Celery:
-    app = Celery("annotator", broker=settings.REDIS_URL or "filesystem://", fixups=[])
+    app = Celery("annotator", broker=settings.REDIS_URL or "filesystem://localhost", fixups=[])
     folder = str(settings.HOME / "queue")
     app.conf.update(
         task_ignore_result=True,

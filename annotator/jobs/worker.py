@@ -5,7 +5,9 @@ import os
 import sys
 import threading
 import time
+import warnings
 
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import DatabaseError, close_old_connections
 from django.utils import timezone
@@ -20,6 +22,8 @@ LANES = {lane: threading.Lock() for lane, _ in settings.JOB_KINDS.values()}
 
 
 def run_worker() -> None:
+    # It warns against root, and tells the user to pass an option that `mipvu` does not have.
+    warnings.simplefilter("ignore", SecurityWarning)
     broker.prepare_queue()
     app = broker.celery_app()
     app.task(name=broker.TASK)(work)

@@ -6,6 +6,7 @@ from functools import cache
 import simplemma
 import spacy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from annotator.errors import UserError
@@ -103,7 +104,7 @@ def _word_class(pos: str) -> str:
 
 
 @cache
-def _installed(name: str) -> spacy.Language:
+def _installed(name: str) -> Language:
     try:
         return spacy.load(name)
     except OSError as error:

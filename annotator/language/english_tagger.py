@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from annotator.language import polywords, wordnet
 from annotator.language.english_lemmas import base_form
-from annotator.language.english_units import PARTICLES, PARTICLE_REACH
+from annotator.language.english_units import PARTICLE_REACH, PARTICLES
 
 PIPELINE = Path(__file__).parent / "data/tagger"
 # spaCy embeds only its own token attributes, so the hints travel in three that are free here.

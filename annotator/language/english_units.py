@@ -7,15 +7,16 @@ from annotator.language.claws import is_ditto
 
 # CLAWS tags these as plain adverbs, since they are never prepositions.
 ADVERB_PARTICLES = frozenset({"ahead", "apart", "aside", "away", "forth", "forward", "together"})
-PARTICLES = ADVERB_PARTICLES.union(
-    "about across along around back by down in off on out over round through under up".split()
-)
 COMMONEST_PARTICLES = frozenset({"down", "off", "out", "over", "up"})
-MOTION_VERBS = frozenset(
-    "climb come crawl creep dash drift drive drop fall float flow fly gaze glance go head hop "
-    "hurry jump lean leap look march move peer race ride rise roll run rush sail sink slide slip "
-    "stare step stride stroll swim travel walk wander".split()
-)
+PARTICLES = ADVERB_PARTICLES | COMMONEST_PARTICLES | {
+    "about", "across", "along", "around", "back", "by", "in", "on", "round", "through", "under",
+}  # fmt: skip
+MOTION_VERBS = {
+    "climb", "come", "crawl", "creep", "dash", "drift", "drive", "drop", "fall", "float", "flow",
+    "fly", "gaze", "glance", "go", "head", "hop", "hurry", "jump", "lean", "leap", "look", "march",
+    "move", "peer", "race", "ride", "rise", "roll", "run", "rush", "sail", "sink", "slide", "slip",
+    "stare", "step", "stride", "stroll", "swim", "travel", "walk", "wander",
+}  # fmt: skip
 BEFORE_NUMBERS = (("more", "than"), ("less", "than"), ("up", "to"))
 PARTICLE_REACH = 6  # tokens back to the verb: "turn the whole sorry offer down"
 # What an object between a verb and its particle can be made of.

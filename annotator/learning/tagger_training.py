@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_config, load_model_from_config
+from spacy.util import load_config, load_model_from_config, registry
 
 from annotator.language.english_tagger import hinted_doc
 from annotator.learning.vuamc import Sentence
@@ -34,7 +34,7 @@ def train_tagger(training: Sequence[Sentence], held_out: Sequence[Sentence], out
 
         return examples
 
-    spacy.registry.readers.register("annotator.sentences", func=reader)
+    registry.readers.register("annotator.sentences", func=reader)
     nlp = init_nlp(load_model_from_config(load_config(CONFIG), auto_fill=True).config)
     with tempfile.TemporaryDirectory() as folder:
         train(nlp, Path(folder), stdout=sys.stderr)

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from annotator.procedure.record import UnitRecord, Relation
+from annotator.procedure.record import Relation, UnitRecord
 
 RELATIONS: tuple[Relation | None, ...] = (None, *get_args(Relation))
 UNSEEN, NONE, INDIRECT, DIRECT, IMPLICIT, DISCARDED = range(len(RELATIONS))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from annotator.procedure.record import UnitRecord, Span
+from annotator.procedure.record import Span, UnitRecord
 from annotator.procedure.rules import Method
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
-from waitress import create_server
+from waitress.server import create_server
 
 from annotator.errors import UserError
 

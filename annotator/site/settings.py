@@ -60,6 +60,7 @@ APPS = [
     "coding",
     "agreement",
     "adjudication",
+    "training",
     "suggestions",
     "exchange",
 ]

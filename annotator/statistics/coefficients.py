@@ -74,7 +74,7 @@ def krippendorff(patterns: Patterns, level: Level) -> Coefficient:
     def nominal(sums: Floats) -> Floats:
         totals = sums[:, 2:]
         values = totals.sum(axis=1)
-        return 1 - (values - 1) * sums[:, 1] / (values**2 - (totals**2).sum(axis=1))
+        return np.asarray(1 - (values - 1) * sums[:, 1] / (values**2 - (totals**2).sum(axis=1)))
 
     def ordered(sums: Floats) -> Floats:
         totals, coincidences = sums[:, 1 : 1 + size], sums[:, 1 + size :].reshape(-1, size, size)

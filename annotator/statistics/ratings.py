@@ -14,7 +14,7 @@ KINDS = ("indirect", "direct", "implicit")
 
 
 def are_rated(labels: Ints) -> Bools:
-    return (labels != codes.UNSEEN) & (labels != codes.DISCARDED)
+    return np.asarray((labels != codes.UNSEEN) & (labels != codes.DISCARDED))
 
 
 def mrw_ratings(labels: Ints, borderline: Borderline) -> Ratings:

@@ -191,7 +191,7 @@ class Study:
 
 
 def groupings(words: Words) -> Iterator[tuple[str, Ints, list[str]]]:
-    """By text, by each key of the metadata, and by word class: each token's group, and their names."""
+    """By text, each key of the metadata, and word class: each token's group, and their names."""
     yield "Text", words.text, [text.name for text in words.texts]
     for key in sorted({key for text in words.texts for key in text.metadata}):
         values = [text.metadata.get(key) or "(not given)" for text in words.texts]

@@ -15,7 +15,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, RootModel, ValidationError
 from rest_framework.exceptions import UnsupportedMediaType
-from rest_framework.parsers import MultiPartParser
+from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -39,6 +39,16 @@ def anyone(request: Request, parts: dict[str, Any]) -> Request:
     return request
 
 
+class JsonLeftToPydantic(BaseParser):
+    media_type = "application/json"
+
+    def parse(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {}
+
+
+PARSERS = [JsonLeftToPydantic, MultiPartParser]
+
+
 class Routes:
     def __init__(self) -> None:
         self._handlers: dict[str, dict[str, Any]] = {}
@@ -48,7 +58,7 @@ class Routes:
 
     def patterns(self) -> list[URLPattern]:
         def view(handlers: dict[str, Any]) -> Any:
-            made: Any = type("Route", (APIView,), handlers | {"parser_classes": [MultiPartParser]})
+            made: Any = type("Route", (APIView,), handlers | {"parser_classes": PARSERS})
             return made.as_view()
 
         return [path(pattern, view(handlers)) for pattern, handlers in self._handlers.items()]
@@ -93,7 +103,7 @@ def _inputs(request: Request, hints: dict[str, Any]) -> dict[str, Any]:
     return inputs
 
 
-def _file(upload: UploadedFile) -> File:
+def _file(upload: "UploadedFile[bytes]") -> File:
     check_size(upload.name or "", upload.size or 0)
     return File(upload.name or "", upload.read())
 

@@ -2,6 +2,7 @@ from datetime import datetime
 
 from django.contrib.auth import login
 from django.db import transaction
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from pydantic import Field
 from rest_framework.request import Request
 
@@ -48,10 +49,9 @@ class Acceptance(Sparse):
 
 @routes.get(f"{PROJECT}/members", any_member)
 def list_members(member: Member) -> list[MemberView]:
-    rows = member.project.members.order_by("pk").values(
-        "id", "name", "role", "is_model", "is_removed", "user"
-    )
-    return [MemberView.model_validate({"has_account": bool(r.pop("user")), **r}) for r in rows]
+    has_account = ExpressionWrapper(Q(user__isnull=False), BooleanField())
+    rows = member.project.members.annotate(has_account=has_account).order_by("pk")
+    return [MemberView.model_validate(row, from_attributes=True) for row in rows]
 
 
 @routes.put(f"{PROJECT}/members/<int:member_id>", manager)

@@ -30,8 +30,7 @@ const bare = ({ spans, record }: Addition): Addition => ({ spans, record });
 const fingerprint = (units: Addition[]) =>
   JSON.stringify(
     units.map(bare).sort((a, b) => startOf(a) - startOf(b)),
-    (_, value: unknown) =>
-      value && typeof value === "object" ? Object.entries(value).sort() : value,
+    (_, value: unknown) => (value?.constructor === Object ? Object.entries(value).sort() : value),
   );
 
 /** All that the workspace knows, and the one place where units are changed. */

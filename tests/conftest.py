@@ -1,0 +1,33 @@
+import io
+import json
+
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+
+from tests.support.study import Study
+
+
+@pytest.fixture
+def study(db):
+    """A new English MIPVU project with its manager."""
+    return Study()
+
+
+@pytest.fixture
+def mipvu(db):
+    """Runs a verb, and gives its standard output: parsed, with --json."""
+
+    def run(*arguments):
+        output = io.StringIO()
+        call_command(*map(str, arguments), stdout=output)
+        return json.loads(output.getvalue()) if "--json" in arguments else output.getvalue()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not (settings.CORPORA / "vuamc").is_dir():
+        pytest.skip(f"The public corpora are not in {settings.CORPORA}. Set MIPVU_CORPORA.")
+    return settings.CORPORA.resolve()

@@ -1,0 +1,124 @@
+"""A real `mipvu serve`, and a client of its API. The benchmarks use these too."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import requests
+
+PASSWORD = "a long enough password"
+# Set MIPVU_COMMAND to put an installed `mipvu` through the same tests.
+COMMAND = os.environ.get("MIPVU_COMMAND", "").split() or [sys.executable, "-m", "annotator"]
+
+Found = TypeVar("Found")
+
+
+def eventually(check: Callable[[], Found | None], seconds: float = 60) -> Found:
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < deadline, f"Still not so after {seconds} s."
+        time.sleep(0.05)
+    return found
+
+
+class Server:
+    def __init__(self, home: Path, environment: Mapping[str, str] | None = None) -> None:
+        self.home = home
+        home.mkdir(parents=True, exist_ok=True)
+        inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+        self.environment = {**inherited, "MIPVU_HOME": str(home), **(environment or {})}
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def start(self, *options: str) -> "Server":
+        with (self.home / "log").open("wb") as log:
+            self.process = subprocess.Popen(
+                [*COMMAND, "serve", "--port", str(self.port), *options],
+                env=self.environment,
+                cwd=self.home,
+                stdout=log,
+                stderr=log,
+            )
+        eventually(lambda: "Ctrl-C" in self.log() or (self.process and self.process.poll()))
+        assert self.process.poll() is None, self.log()
+        return self
+
+    def stop(self, how: signal.Signals = signal.SIGINT) -> None:
+        if self.process:
+            self.process.send_signal(how)
+            self.process.wait(20)
+
+    def log(self) -> str:
+        return (self.home / "log").read_text(encoding="utf-8")
+
+    def setup_link(self) -> str:
+        return str(re.findall(r"http\S+/setup/\S+", self.log())[0])
+
+    def run(self, *arguments: object) -> subprocess.CompletedProcess[str]:
+        command = [*COMMAND, *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.environment, cwd=self.home, capture_output=True, encoding="utf-8"
+        )
+
+    def first_account(self, name: str = "Researcher") -> "Client":
+        client = Client(self.url)
+        token = self.setup_link().rpartition("/")[2]
+        client.post("setup", name=name, password=PASSWORD, token=token)
+        return client
+
+
+class Calls:
+    """The API's calls, each of which must succeed. `request` gives any answer as it is."""
+
+    def request(self, method: str, path: str, **options: Any) -> Any:
+        raise NotImplementedError
+
+    def call(self, method: str, path: str, **options: Any) -> Any:
+        response = self.request(method, path, **options)
+        assert response.status_code < 300, f"{path}: {response.status_code} {response.text}"
+        return response.json() if response.content else None
+
+    def get(self, path: str, /, **query: Any) -> Any:
+        return self.call("GET", path, params=query)
+
+    def post(self, path: str, /, **body: Any) -> Any:
+        return self.call("POST", path, json=body)
+
+    def put(self, path: str, /, **body: Any) -> Any:
+        return self.call("PUT", path, json=body)
+
+    def configure(self, project: int, **rules: Any) -> None:
+        old = self.get(f"projects/{project}")
+        kept = {key: old[key] for key in ("name", "dictionary_name", "dictionary_address")}
+        self.put(f"projects/{project}", **kept, rules=old["rules"] | rules)
+
+
+class Client(Calls):
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.session = requests.Session()
+        self.session.trust_env = False
+
+    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+        headers = {"X-CSRFToken": self.session.cookies.get("mipvu_csrf") or ""}
+        return self.session.request(method, f"{self.url}/api/{path}", headers=headers, **options)
+
+    def invited(self, project: int, name: str, role: str = "annotator") -> "Client":
+        token = self.post(f"projects/{project}/invitations", role=role)["path"].rpartition("/")[2]
+        colleague = Client(self.url)
+        colleague.post(f"invitations/{token}", new_account={"name": name, "password": PASSWORD})
+        return colleague
+
+    def ready_assignments(self, project: int) -> list[int]:
+        """Waits until the worker has cut every text."""
+        eventually(lambda: all(text["words"] for text in self.get(f"projects/{project}/texts")))
+        return [assignment["id"] for assignment in self.get(f"projects/{project}/assignments")]
