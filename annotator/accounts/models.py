@@ -1,5 +1,5 @@
 import unicodedata
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -16,7 +16,7 @@ class User(AbstractBaseUser):
     is_administrator = models.BooleanField(default=False)
 
     USERNAME_FIELD = "folded_name"
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
 
 class FailedSignIn(models.Model):

@@ -1,25 +1,21 @@
 from datetime import datetime
 
-import numpy as np
 from pydantic import Field
 
 from annotator.agreement import services
-from annotator.agreement.items import Item, Items
+from annotator.agreement.items import ItemFilter, ItemPage, Items
 from annotator.agreement.models import StoredReport
 from annotator.coding.api.rounds import ROUND
 from annotator.coding.visibility import visible_rounds
-from annotator.errors import ForbiddenError, UserError
-from annotator.procedure.schema import Name, Schema, Sparse
+from annotator.errors import ForbiddenError
+from annotator.procedure.schema import Name, Schema
 from annotator.projects.access import PROJECT, any_member, overseer
 from annotator.projects.models import Member
 from annotator.statistics.figures import Figure
-from annotator.statistics.parting import disagreed
-from annotator.statistics.ratings import mrw_ratings
 from annotator.statistics.report import Options
 from annotator.web.routes import routes
 
 REPORT = f"{PROJECT}/reports/<int:report_id>"
-PAGE = 100
 
 
 class ReportRequest(Options):
@@ -34,23 +30,6 @@ class ReportSummary(Schema):
     fleiss: Figure
     was_open: bool
     options: Options
-
-
-class ItemFilter(Sparse):
-    """With nothing given, every word on which some say MRW and some not."""
-
-    a: int | None = Field(None, ge=0, description="An annotator, by place in the report.")
-    b: int | None = Field(None, ge=0)
-    a_says: int | None = Field(None, ge=0, le=1, description="With `b_says`, a cell: 1 is MRW.")
-    b_says: int | None = Field(None, ge=0, le=1)
-    step: int | None = Field(None, ge=0, description="Where they parted, by place in `by_step`.")
-    page: int = Field(0, ge=0)
-
-
-class ItemPage(Schema):
-    total: int
-    page_size: int
-    items: list[Item]
 
 
 @routes.post(f"{ROUND}/reports", overseer)
@@ -75,24 +54,8 @@ def read_report(member: Member, report_id: int) -> services.RoundReport:
 
 @routes.get(f"{REPORT}/items", any_member)
 def list_items(member: Member, report_id: int, query: ItemFilter) -> ItemPage:
-    found = stored(member, report_id)
-    report, items = read_report(member, report_id), Items.unpacked(found.ratings)
-    ratings = mrw_ratings(items.labels, report.options.borderline)
-    if query.a is not None and query.b is not None:
-        if max(query.a, query.b) >= len(report.annotators):
-            raise UserError("The report has no such annotator.")
-        ratings = ratings[:, [query.a, query.b]]
-    wanted = disagreed(ratings)
-    if query.a_says is not None and query.b_says is not None:
-        # Some earlier annotator said the one, and some later one the other.
-        earlier = np.logical_or.accumulate(ratings == query.a_says, axis=1)
-        wanted = (earlier[:, :-1] & (ratings[:, 1:] == query.b_says)).any(axis=1)
-    if query.step is not None:
-        wanted &= items.parted_at == query.step
-    rows = np.flatnonzero(wanted)
-    steps = list(report.parted.by_step) if report.parted else []
-    shown = items.quoted(rows[query.page * PAGE :][:PAGE], report.annotators, steps)
-    return ItemPage(total=len(rows), page_size=PAGE, items=list(shown))
+    items = Items.unpacked(stored(member, report_id).ratings)
+    return items.page(read_report(member, report_id), query)
 
 
 def stored(member: Member, report_id: int) -> StoredReport:

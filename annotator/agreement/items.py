@@ -1,24 +1,51 @@
 """The ratings behind a report: a row for each word that someone judged."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from pydantic import Field
 
 from annotator.coding.concordance import Quotation, quotation
 from annotator.corpus.models import Document
+from annotator.errors import UserError
+from annotator.formats.corpus import Text
 from annotator.procedure.codes import label_of
-from annotator.statistics.parting import NOT_RECORDED
-from annotator.statistics.report import Study
+from annotator.procedure.schema import Schema, Sparse
+from annotator.statistics.parting import NOT_RECORDED, disagreed
+from annotator.statistics.ratings import mrw_ratings
+from annotator.statistics.report import Report, Study
 from annotator.statistics.words import Ints
+
+PAGE = 100
+
+# By the numbers in `Items.document`. Without them, they are read from the database.
+Texts = Mapping[int, Document | Text] | None
 
 
 class Item(Quotation):
     sentence: int
     labels: dict[str, str]
     parted_at: str | None
+
+
+class ItemFilter(Sparse):
+    """With nothing given, every word on which some say MRW and some not."""
+
+    a: int | None = Field(None, ge=0, description="An annotator, by place in the report.")
+    b: int | None = Field(None, ge=0)
+    a_says: int | None = Field(None, ge=0, le=1, description="With `b_says`, a cell: 1 is MRW.")
+    b_says: int | None = Field(None, ge=0, le=1)
+    step: int | None = Field(None, ge=0, description="Where they parted, by place in `by_step`.")
+    page: int = Field(0, ge=0)
+
+
+class ItemPage(Schema):
+    total: int
+    page_size: int
+    items: list[Item]
 
 
 @dataclass
@@ -53,8 +80,28 @@ class Items:
         np.savez_compressed(file, **{name: a.astype(np.int32) for name, a in vars(self).items()})
         return file.getvalue()
 
-    def quoted(self, rows: Ints, annotators: list[str], steps: list[str]) -> Iterator[Item]:
-        documents = Document.objects.in_bulk(np.unique(self.document[rows]).tolist())
+    def page(self, report: Report, query: ItemFilter, texts: Texts = None) -> ItemPage:
+        ratings = mrw_ratings(self.labels, report.options.borderline)
+        if query.a is not None and query.b is not None:
+            if max(query.a, query.b) >= len(report.annotators):
+                raise UserError("The report has no such annotator.")
+            ratings = ratings[:, [query.a, query.b]]
+        wanted = disagreed(ratings)
+        if query.a_says is not None and query.b_says is not None:
+            # Some earlier annotator said the one, and some later one the other.
+            earlier = np.logical_or.accumulate(ratings == query.a_says, axis=1)
+            wanted = (earlier[:, :-1] & (ratings[:, 1:] == query.b_says)).any(axis=1)
+        if query.step is not None:
+            wanted &= self.parted_at == query.step
+        rows = np.flatnonzero(wanted)
+        steps = list(report.parted.by_step) if report.parted else []
+        shown = self.quoted(rows[query.page * PAGE :][:PAGE], report.annotators, steps, texts)
+        return ItemPage(total=len(rows), page_size=PAGE, items=list(shown))
+
+    def quoted(
+        self, rows: Ints, annotators: list[str], steps: list[str], texts: Texts = None
+    ) -> Iterator[Item]:
+        documents = texts or Document.objects.in_bulk(np.unique(self.document[rows]).tolist())
         names = {code: label_of(code) for code in np.unique(self.labels[rows]).tolist()}
         columns = (column[rows].tolist() for column in vars(self).values())
         for document, sentence, start, end, labels, step in zip(*columns, strict=True):

@@ -10,6 +10,7 @@ from annotator.coding.decisions import detailed
 from annotator.coding.models import Assignment, Judgement
 from annotator.corpus.lemma_index import places_in
 from annotator.corpus.models import Document, Tokenisation
+from annotator.formats.corpus import Text
 from annotator.procedure.codes import RELATION, UNSEEN
 from annotator.procedure.record import UnitRecord
 from annotator.procedure.schema import Schema
@@ -44,7 +45,7 @@ class Inconsistency(Schema):
     lines: list[Line]
 
 
-def quotation(document: Document, start: int, end: int) -> dict[str, Any]:
+def quotation(document: Document | Text, start: int, end: int) -> dict[str, Any]:
     """The fields of a `Quotation`."""
     text = document.text
     before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
