@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
+from tests.support.server import Server
 from tests.support.study import Study
 
 
@@ -31,3 +32,18 @@ def corpora():
     if not (settings.CORPORA / "vuamc").is_dir():
         pytest.skip(f"The public corpora are not in {settings.CORPORA}. Set MIPVU_CORPORA.")
     return settings.CORPORA.resolve()
+
+
+@pytest.fixture(scope="session")
+def built_models(tmp_path_factory):
+    """Shared between servers, so that the model is built once."""
+    return tmp_path_factory.mktemp("models")
+
+
+@pytest.fixture
+def own_server(tmp_path, built_models):
+    """One that the test starts, stops or breaks."""
+    server = Server(tmp_path / "home")
+    (server.home / "models").symlink_to(built_models)
+    yield server
+    server.stop()

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotator.adjudication.models import Decision
-from annotator.coding.models import Assignment, Round
+from annotator.coding.models import Assignment, Judgement, Round
 from annotator.coding.reading import Reading
 from annotator.coding.rounds import round_named
 from annotator.coding.visibility import visible_assignments
 from annotator.errors import UserError
 from annotator.formats.corpus import Text, Unit
 from annotator.lexicon.services import renamed_domains
+from annotator.procedure.codes import UNSEEN
 from annotator.procedure.schema import Sparse
 from annotator.projects.models import Member, Project
 from annotator.statistics.disputes import Comparison, Standing, merged
@@ -127,7 +128,8 @@ class Labels:
         is_own = self.viewer and self.source.annotator == self.viewer.name
         best: dict[int, tuple[bool, int]] = {}
         waiting: dict[Round, set[int]] = defaultdict(set)
-        for row in self._assignments().filter(judged__gt=0):
+        judged = Judgement.objects.filter(assignment=OuterRef("pk")).exclude(code=UNSEEN)
+        for row in self._assignments().filter(Exists(judged)):
             round = rounds[row.round_id]
             if row.pk in allowed and (round.closed_at or round.people == 1 or is_own):
                 is_finished = round.is_imported or row.judged >= row.total

@@ -17,21 +17,6 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def built_models(tmp_path_factory):
-    """Shared between servers, so that the model is built once."""
-    return tmp_path_factory.mktemp("models")
-
-
-@pytest.fixture
-def own_server(tmp_path, built_models):
-    """One that the test starts, stops or breaks."""
-    server = Server(tmp_path / "home")
-    (server.home / "models").symlink_to(built_models)
-    yield server
-    server.stop()
-
-
-@pytest.fixture(scope="session")
 def researcher(tmp_path_factory, built_models):
     """The first account on a server that the tests share."""
     server = Server(tmp_path_factory.mktemp("home"))

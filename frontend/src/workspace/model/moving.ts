@@ -49,9 +49,12 @@ export function search(desk: Desk, words: string, step: Step) {
 export function advance(desk: Desk) {
   const { text, units } = desk;
   const from = startOf(desk.unit);
-  const nearby = text.sentence(text.sentenceOf(text.tokenAt(from)) + 1).end;
+  const number = text.sentenceOf(text.tokenAt(from));
   const next =
-    units.find(from, 1, units.isUnseen, nearby) ??
+    units.find(from, 1, units.isUnseen, text.sentence(number).end) ??
+    // Correcting a sentence's last word must not leave the next sentence to be confirmed unread.
+    units.within(text.sentence(number)).find((unit) => desk.hintFor(unit)) ??
+    units.find(from, 1, units.isUnseen, text.sentence(number + 1).end) ??
     units.find(from, 1, units.isStop) ??
     units.find(-1, 1, units.isUnseen);
   desk.moveTo(next ? startOf(next) : from);

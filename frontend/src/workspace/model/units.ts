@@ -126,6 +126,7 @@ export class Units {
       const isWhole = text.span(token).join() === span.join();
       return isWhole ? text.tokens.lemmas[token]! : text.slice(...span).toLowerCase();
     });
+    // Parts that touch, such as Chinese characters, make one word.
     const lemma = lemmas.reduce((so, next, n) =>
       spans[n - 1]![1] === spans[n]![0] ? so + next : `${so} ${next}`,
     );

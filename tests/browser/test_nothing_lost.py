@@ -1,0 +1,73 @@
+import signal
+
+from playwright.sync_api import expect
+
+from tests.support.server import PASSWORD, eventually
+from tests.support.workspace import Workspace
+
+
+def test_answers_outlive_the_server_a_reload_and_an_expired_login(own_server, workspace):
+    client = own_server.start().first_account()
+    w = workspace("One two three four five six.", client=client)
+    w.press("Space m")
+    assert len(w.records()) == 2
+
+    own_server.stop(signal.SIGKILL)
+    w.press("d Space ArrowLeft m")
+    expect(w.page.locator(".save-state")).to_have_text("3 answers waiting in this browser")
+    w.page.goto("about:blank")
+    own_server.start()
+    w.open().is_at("five")
+    expected = {"One": "none", "two": "indirect", "three": "direct", "four": "indirect"}
+    assert w.relations() == expected
+
+    w.page.context.clear_cookies()
+    w.press("x")
+    w.page.get_by_label("Password").fill(PASSWORD)
+    w.press("Enter")
+    assert w.relations() == expected | {"five": "discarded"}
+
+
+def test_a_stale_tab_overwrites_nothing_until_asked(workspace):
+    first = workspace("One two three.")
+    second = Workspace(first.page.context.new_page(), first.client, first.project, first.assignment)
+    second.open()
+    first.press("m")
+    assert first.relations() == {"One": "indirect"}
+    second.press("d Space")
+    expect(second.page.get_by_text("changed somewhere else")).to_be_visible()
+    expect(second.page.locator(".judged.indirect")).to_have_text("One")
+    eventually(lambda: first.relations() == {"One": "indirect", "two": "none"})
+    second.page.get_by_role("button", name="Look at it").click()
+    second.page.get_by_role("button", name="Use this answer").click()
+    assert second.relations() == {"One": "direct", "two": "none"}
+
+
+def test_the_page_says_what_waits_and_the_jobs_finish_later(own_server, open_page, tmp_path):
+    client = own_server.start("--no-worker").first_account()
+    project = client.post("projects", name="Waiting")["id"]
+    client.post(f"projects/{project}/texts", name="Text", text="He attacked the plan.")
+    page = open_page(client)
+    page.goto(f"/projects/{project}")
+    expect(page.get_by_text("The background worker is not running")).to_be_visible()
+
+    own_server.stop()
+    models = own_server.home / "models"
+    built = models.resolve()
+    models.unlink()
+    own_server.environment["MIPVU_ENCODER"] = str(tmp_path)
+    own_server.start()
+    w = Workspace(page, client, project, client.ready_assignments(project)[0]).open()
+    expect(page.get_by_role("status").filter(has_text="Preparing")).to_contain_text(
+        "lacks config.json"
+    )
+    w.press("Space")
+    assert w.relations() == {"He": "none"}
+
+    own_server.stop()
+    models.rename(own_server.home / "unbuilt")
+    models.symlink_to(built)
+    del own_server.environment["MIPVU_ENCODER"]
+    own_server.start()
+    page.get_by_role("button", name="Try now").click()
+    expect(page.locator(".suggested", has_text="attacked")).to_be_visible(timeout=240_000)

@@ -1,0 +1,52 @@
+from collections import Counter
+
+from annotator.coding.rounds import RoundPlan, shared_out
+
+
+def shared(plan, texts=12, people=4, **options):
+    options = RoundPlan(name="Round", texts=[1], annotators=[1], plan=plan, **options)
+    given = shared_out(list(range(texts)), list(range(people)), options)
+    assert len(set(given)) == len(given)
+    return {text: tuple(a for a, its in given if its == text) for text in range(texts)}
+
+
+def test_pairs_rotate_evenly():
+    assert sorted(Counter(shared("pairs").values()).values()) == [2] * 6
+
+
+def test_a_seeded_share_is_coded_twice_and_the_load_is_even():
+    drawn = shared("sample", 40, share=0.25)
+    assert Counter(map(len, drawn.values())) == {1: 30, 2: 10}
+    loads = Counter(person for people in drawn.values() for person in people).values()
+    assert max(loads) - min(loads) <= 1
+    assert drawn == shared("sample", 40, share=0.25) != shared("sample", 40, share=0.25, seed=2)
+
+
+def test_suggestions_go_off_when_a_second_annotator_joins(study):
+    study.add("Time flies.")
+    path = f"assignments/{study.assignment(study.manager)}/suggestions"
+    study.join("Reader", "reader"), study.join("Adjudicator", "adjudicator")
+    assert study.manager.post(path)["are_on"]
+    study.join("Colleague")
+    assert study.manager.post(path) == {"are_on": False, "stretches": [], "background": None}
+    study.manager.put(f"{study.path}/rounds/{study.round}", name="Round 1", suggestions=True)
+    assert study.manager.post(path)["are_on"]
+
+
+def test_reassigning_hands_on_the_unfinished_texts_and_keeps_the_work(study):
+    giver, taker = study.join("Giver"), study.join("Taker")
+    finished, begun = study.add("Time flies.", "A"), study.add("Money talks.", "B")
+    round = f"{study.path}/rounds/{study.new_round(giver)}"
+    giver.label(study.assignment(giver, finished), "-m")
+    withdrawn = study.assignment(giver, begun)
+    giver.label(withdrawn, "-.")
+    to_overseer = {"giver": study.member(giver), "taker": study.member(study.manager)}
+    assert study.manager.request("POST", f"{round}/reassign", json=to_overseer).status_code == 400
+    study.manager.post(f"{round}/reassign", giver=study.member(giver), taker=study.member(taker))
+    progress = study.manager.get(f"{round}/progress")
+    assert [(p["name"], p["texts"], p["finished"]) for p in progress] == [
+        ("Giver", 1, 1),
+        ("Taker", 1, 0),
+    ]
+    assert len(giver.get(f"assignments/{withdrawn}")["judgements"]) == 1
+    assert giver.write(withdrawn, ([(6, 11)], {"relation": "none"}))["outcome"] == "late"

@@ -1,0 +1,75 @@
+import random
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotator.corpus.models import Document
+from annotator.formats.files import LARGEST_FILE
+
+
+def test_adding_a_text_again_duplicates_nothing(study):
+    study.add("Time flies.")
+    again = study.manager.post(f"{study.path}/texts", name="Text", text="Time flies.")
+    other = study.manager.post(f"{study.path}/texts", name="Text", text="Other words.")
+    assert again["texts"] == []
+    assert "already in the project" in again["notes"][0]
+    assert other["texts"][0]["name"] == "Text (2)"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b" \r\n", "no words"),
+        (random.Random(0).randbytes(3000), "not a text file"),
+        (b"a " * (LARGEST_FILE // 2 + 1), "larger than"),
+    ],
+    ids=["empty", "blank", "binary", "oversized"],
+)
+def test_a_bad_upload_names_the_file_and_stores_nothing(study, content, cause):
+    files = [SimpleUploadedFile("good.txt", b"Fine."), SimpleUploadedFile("bad.txt", content)]
+    response = study.manager.request("POST", f"{study.path}/texts/upload", files=files)
+    assert response.status_code == 400
+    assert response.json()["detail"].startswith("bad.txt: ")
+    assert cause in response.json()["detail"]
+    assert not Document.objects.exists()
+
+
+def test_an_annotated_text_cannot_be_deleted(study):
+    kept, other = study.add("Time flies."), study.add("Other words.", "Other")
+    study.manager.label(study.assignment(study.manager, kept), "-m")
+    assert study.manager.request("DELETE", f"{study.path}/texts/{kept}").status_code == 400
+    study.manager.call("DELETE", f"{study.path}/texts/{other}")
+    assert Document.objects.get().pk == kept
+
+
+def test_corrections_keep_the_columns_in_step_and_every_judgement(study):
+    text = "They turned the offer down, of course. It spread. Time flies, they say."
+    document = study.add(text)
+    manager, assignment = study.manager, study.assignment(study.manager)
+    manager.label(assignment, "-m---" + "-m" + "-m--")
+    before = manager.get(f"assignments/{assignment}")["judgements"]
+    shuffler, done = random.Random(3), set()
+    for _ in range(60):
+        starts = manager.get(f"assignments/{assignment}")["tokens"]["starts"]
+        action = shuffler.choice(["split_token", "join_tokens", "split_sentence", "join_sentences"])
+        at = shuffler.choice(range(len(text)) if action == "split_token" else starts)
+        path = f"{study.path}/texts/{document}/corrections"
+        if manager.request("POST", path, json={"action": action, "at": at}).status_code == 204:
+            done.add(action)
+        opened = manager.get(f"assignments/{assignment}")
+        tokens = opened["tokens"]
+        forms = [text[a:b] for a, b in zip(tokens["starts"], tokens["ends"], strict=True)]
+        assert "".join(forms) == text.replace(" ", "")
+        assert len(tokens["lemmas"]) == len(tokens["pos"]) == len(tokens["units"]) == len(forms)
+        assert all(tokens["units"][first] == first <= n for n, first in enumerate(tokens["units"]))
+        assert opened["judgements"] == before
+    assert len(done) == 4
+
+
+def test_a_closed_round_keeps_its_tokens(study):
+    document = study.add("Stormfront ahead.")
+    study.close()
+    study.manager.post(f"{study.path}/texts/{document}/corrections", action="split_token", at=5)
+    opened = study.manager.get(f"assignments/{study.assignment(study.manager)}")
+    assert opened["tokens"]["starts"] == [0, 11, 16]
