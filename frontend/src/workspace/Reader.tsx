@@ -1,9 +1,8 @@
-import { memo, useEffect, useRef, useState, useSyncExternalStore, type MouseEvent } from "react";
+import { useEffect, useRef, useState, useSyncExternalStore, type MouseEvent } from "react";
 import type { Desk } from "./model/desk";
 import { completePick } from "./model/keys";
-import { indices } from "./model/text";
-import { startOf, type Unit } from "./model/units";
-import { lookOf } from "./look";
+import { startOf } from "./model/units";
+import { Paragraph } from "./Paragraph";
 
 /** The text. Only the paragraphs near the screen are drawn word by word. */
 export function Reader({ desk }: { desk: Desk }) {
@@ -81,75 +80,4 @@ function keepInView(root: HTMLElement) {
   const [box, frame] = [word.getBoundingClientRect(), root.getBoundingClientRect()];
   const place = (box.top - frame.top) / frame.height;
   if (place < 0.05 || place > 0.68) root.scrollBy(0, (place - 0.25) * frame.height);
-}
-
-/** The tokens from the first to the last that the cursor, a selection or a pick lights up. */
-function litTokens(desk: Desk): [number, number] {
-  const { spans, record } = desk.unit;
-  const picked = desk.prompt?.kind === "pick" ? desk.units.at(desk.prompt.at).spans : [];
-  const places = [...spans, ...picked, ...(record.antecedent ?? [])].map(([start]) => start);
-  const tokens = [...places, desk.anchor ?? desk.cursor].map((at) => desk.text.tokenAt(at));
-  return [Math.min(...tokens), Math.max(...tokens)];
-}
-
-const lit = new WeakMap<Desk, { version: number; tokens: [number, number] }>();
-
-/** Changes whenever the paragraph must be drawn again. Empty while plain text will do. */
-function stampOf(desk: Desk, block: number, isNear: boolean): string {
-  if (lit.get(desk)?.version !== desk.version) {
-    lit.set(desk, { version: desk.version, tokens: litTokens(desk) });
-  }
-  const [low, high] = lit.get(desk)!.tokens;
-  const range = desk.text.blocks[block];
-  if (!range || !desk.hasRead) return "";
-  if (low < range.end && high >= range.first) return `lit ${desk.version}`;
-  return isNear ? `${desk.loads} ${desk.units.revisions[block]}` : "";
-}
-
-const Paragraph = memo(function Paragraph(props: { desk: Desk; block: number; isNear: boolean }) {
-  const { desk, block, isNear } = props;
-  const stamp = useSyncExternalStore(desk.subscribe, () => stampOf(desk, block, isNear));
-  const { text } = desk;
-  const range = text.blocks[block];
-  if (!range) return null;
-  return (
-    <p data-block={block} dir={range.direction}>
-      {stamp
-        ? wordsOf(desk, block)
-        : text.slice(text.span(range.first)[0], text.span(range.end - 1)[1])}
-    </p>
-  );
-});
-
-function wordsOf(desk: Desk, block: number) {
-  const { text, units, prompt } = desk;
-  const range = text.blocks[block]!;
-  const current = desk.unit;
-  const highlights: [string, Set<number>][] = [
-    ["current", new Set([startOf(current)])],
-    ["selected", new Set(desk.anchor === null ? [] : desk.selection.map(startOf))],
-    ["picked", new Set(prompt?.kind === "pick" ? [prompt.at] : [])],
-    ["antecedent", new Set(current.record.antecedent?.map(([start]) => start))],
-  ];
-  const lightsOf = (unit: Unit) =>
-    highlights.filter(([, starts]) => starts.has(startOf(unit))).map(([name]) => name);
-  let at = text.span(range.first)[0];
-  const pieces = indices(range).flatMap((token) => units.inToken(token));
-  const drawn = pieces.flatMap(({ span: [start, end], unit }) => {
-    const gap = text.slice(at, start);
-    const { classes, sign } = lookOf(desk, unit, start);
-    at = end;
-    return [
-      gap,
-      <span
-        key={start}
-        data-at={start}
-        data-sign={sign}
-        className={[...classes, ...lightsOf(unit)].join(" ")}
-      >
-        {text.slice(start, end)}
-      </span>,
-    ];
-  });
-  return [...drawn, text.slice(at, text.span(range.end - 1)[1])];
 }

@@ -1,7 +1,7 @@
 import "./workspace.css";
 import "./words.css";
 
-import { useEffect } from "react";
+import { useEffect, useSyncExternalStore } from "react";
 import { Link, useParams, useSearchParams } from "react-router";
 import { useVisit } from "../accounts/session";
 import { useDomains } from "../lexicon/domains";
@@ -13,6 +13,7 @@ import { KeyButton } from "./panel/KeyButton";
 import { Panel } from "./panel/Panel";
 import { Reader } from "./Reader";
 import { SaveState } from "./SaveState";
+import { SettingContext } from "./setting";
 import * as hooks from "./useDesk";
 
 export function WorkspacePage() {
@@ -31,7 +32,14 @@ function Opening({ assignment, offset }: { assignment: number; offset: number | 
 }
 
 function Workspace({ desk }: { desk: Desk }) {
-  const address = useProject().project.dictionary_address;
+  const { project, home } = useProject();
+  const setting = {
+    project,
+    home,
+    classes: useChoices().word_classes,
+    domains: useDomains() ?? [],
+  };
+  const address = project.dictionary_address;
   hooks.useKeyboard(desk);
   hooks.useFreshness(desk);
   hooks.usePosition(desk);
@@ -53,7 +61,9 @@ function Workspace({ desk }: { desk: Desk }) {
       <Trouble desk={desk} />
       <main>
         <Reader desk={desk} />
-        <Panel desk={desk} />
+        <SettingContext value={setting}>
+          <Panel desk={desk} />
+        </SettingContext>
       </main>
       <Dialogs desk={desk} />
     </div>
@@ -61,9 +71,8 @@ function Workspace({ desk }: { desk: Desk }) {
 }
 
 function Bar({ desk }: { desk: Desk }) {
-  hooks.useChanges(desk);
+  const mode = useSyncExternalStore(desk.subscribe, () => desk.mode);
   const { home, project } = useProject();
-  const { judged, total } = desk.units.progress;
   const { name } = desk.workspace;
   return (
     <header className="top-bar">
@@ -73,9 +82,9 @@ function Bar({ desk }: { desk: Desk }) {
         {name}
       </h1>
       <SaveState />
-      <Meter done={judged} total={total} label="Words judged" />
+      <Progress desk={desk} />
       <KeyButton desk={desk} press="G">
-        {desk.mode === "guided" ? "Guided mode" : "Expert mode"}
+        {mode === "guided" ? "Guided mode" : "Expert mode"}
       </KeyButton>
       <KeyButton desk={desk} press="K">
         Codebook
@@ -85,6 +94,12 @@ function Bar({ desk }: { desk: Desk }) {
       </KeyButton>
     </header>
   );
+}
+
+function Progress({ desk }: { desk: Desk }) {
+  hooks.useChanges(desk);
+  const { judged, total } = desk.units.progress;
+  return <Meter done={judged} total={total} label="Words judged" />;
 }
 
 function Trouble({ desk }: { desk: Desk }) {

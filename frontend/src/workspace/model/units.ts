@@ -13,7 +13,7 @@ const overlap = (a: Span[], b: Span[]) =>
 
 /** One annotator's units: their own where they have any, and the proposed ones elsewhere. */
 export class Units {
-  /** For each block, a number that goes up whenever a unit in it changes. */
+  /** For each sentence, a number that goes up whenever a unit in it changes. */
   readonly revisions: number[];
   readonly progress = { judged: 0, total: 0 };
   private stored: Judged[][];
@@ -31,7 +31,7 @@ export class Units {
       lemmas: new Set(rules.lemmas),
       skipped: new Set(rules.skipped),
     };
-    this.revisions = text.blocks.map(() => 0);
+    this.revisions = text.tokens.sentences.map(() => 0);
     this.stored = text.tokens.starts.map(() => []);
     text.tokens.units.forEach((first, token) => {
       if (first !== token) this.proposed.set(first, [...this.group(first), token]);
@@ -157,7 +157,7 @@ export class Units {
     for (const token of text.tokensOf(unit.spans)) {
       const others = this.stored[token]!.filter((other) => other !== unit);
       this.stored[token] = sign > 0 ? [...others, unit] : others;
-      this.revisions[text.blockOf(token)]! += 1;
+      this.revisions[text.sentenceOf(token)]! += 1;
       const end = text.span(token)[1];
       const isDone = unit.record.relation || !this.covers(unit.record);
       if (isDone && this.isWanted[token] && overlap(unit.spans, [[end - 1, end]])) {

@@ -1,9 +1,10 @@
 import { useId, useState, type KeyboardEvent } from "react";
 import type { Choice, DomainView } from "../../api/types";
-import { domainName, matching, useDomains } from "../../lexicon/domains";
+import { domainName, matching } from "../../lexicon/domains";
 import { Input } from "../../ui/forms";
 import type { Desk } from "../model/desk";
 import { keyName } from "../model/keys";
+import { useSetting } from "../setting";
 import { Key } from "./KeyButton";
 
 const SHOWN = 8;
@@ -65,7 +66,7 @@ export function DomainPicker({ desk, field, onPick }: DomainProps) {
   const id = useId();
   const [typed, setTyped] = useState(desk.unit.record[field] ?? "");
   const [moved, setMoved] = useState<number>();
-  const found = matching(withOwn(useDomains() ?? [], desk), typed);
+  const found = matching(withOwn(useSetting().domains, desk), typed);
   const name = domainName(typed);
   const isNew = name && !found.some((d) => d.name === name || d.former_names.includes(name));
   const offered = [

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import type { Desk } from "../model/desk";
 import { actionFor } from "../model/keys";
 
@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** Does what its key does. It leaves the focus alone, so that the next key still works. */
-export function KeyButton({ desk, press, className = "", children }: Props) {
+export const KeyButton = memo(function KeyButton({ desk, press, className = "", children }: Props) {
   return (
     <button
       type="button"
@@ -28,4 +28,4 @@ export function KeyButton({ desk, press, className = "", children }: Props) {
       <span>{children}</span>
     </button>
   );
-}
+});

@@ -1,12 +1,12 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Link } from "react-router";
-import { useChoices, useProject } from "../../projects/project";
 import { BackgroundWork } from "../../texts/Background";
 import type { Desk } from "../model/desk";
 import { fieldsFor } from "../model/hints";
 import { currentStep, labelOf } from "../model/records";
 import { startOf } from "../model/units";
 import { useChanges } from "../useDesk";
+import { useSetting } from "../setting";
 import { KeyButton } from "./KeyButton";
 import { isInPanel, PromptView } from "./Prompts";
 import { Question } from "./Question";
@@ -51,11 +51,17 @@ function Reading({ desk }: { desk: Desk }) {
 }
 
 function Judging({ desk }: { desk: Desk }) {
-  const classes = useChoices().word_classes;
+  const classes = useSetting().classes;
   const [hasHelp, setHelp] = useState(true);
   const { unit, prompt } = desk;
   const { record } = unit;
   const hint = desk.hintFor(unit);
+  const body = useRef<HTMLDivElement>(null);
+  const start = startOf(unit);
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => body.current?.scrollTo(0, 0));
+    return () => cancelAnimationFrame(frame);
+  }, [start, desk.sensePage]);
   const isGuided = desk.mode === "guided" && desk.anchor === null;
   const step = isGuided && !desk.workspace.is_closed && currentStep(record, desk.method);
   return (
@@ -86,7 +92,7 @@ function Judging({ desk }: { desk: Desk }) {
         </p>
       )}
       <Ending desk={desk} />
-      <div className="panel-body" key={startOf(unit)} tabIndex={0}>
+      <div className="panel-body" tabIndex={0} ref={body}>
         {prompt && isInPanel(prompt) ? (
           <PromptView key={JSON.stringify({ ...prompt, at: 0 })} desk={desk} prompt={prompt} />
         ) : (
@@ -141,7 +147,7 @@ function LabelKeys({ desk }: { desk: Desk }) {
 }
 
 function Ending({ desk }: { desk: Desk }) {
-  const { home } = useProject();
+  const { home } = useSetting();
   const { is_closed, next_assignment } = desk.workspace;
   const { judged, total } = desk.units.progress;
   if (is_closed)

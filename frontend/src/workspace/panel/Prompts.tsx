@@ -2,13 +2,13 @@
 
 import { useState, type ReactNode } from "react";
 import type { UnitRecord } from "../../api/types";
-import { useChoices, useProject } from "../../projects/project";
 import { Check, Input, Select, TextArea, valuesOf, type Values } from "../../ui/forms";
 import { split } from "../model/cutting";
 import type { Desk, Prompt } from "../model/desk";
 import { edit, recordMeaning } from "../model/judging";
 import { closePrompt, search } from "../model/moving";
 import { labelOf } from "../model/records";
+import { useSetting } from "../setting";
 import { ChoiceList, DomainPicker } from "./Choosers";
 import { Key, KeyButton } from "./KeyButton";
 
@@ -197,7 +197,7 @@ function LayerPrompt({ desk, prompt }: Of<"layer">) {
 }
 
 function MeaningPrompt({ desk, prompt }: Of<"meaning">) {
-  const { dictionary_name } = useProject().project;
+  const { dictionary_name } = useSetting().project;
   function save({ text }: Values) {
     const edition = `online, ${new Date().toISOString().slice(0, 10)}`;
     const source = prompt.isOutside && {
@@ -261,7 +261,7 @@ function LemmaPrompt({ desk }: { desk: Desk }) {
         label="Word class"
         name="pos"
         defaultValue={pos}
-        options={Object.entries(useChoices().word_classes)}
+        options={Object.entries(useSetting().classes)}
       />
     </Ask>
   );

@@ -1,5 +1,5 @@
 import type { Meaning, Method, Span, UnitRecord } from "../../api/types";
-import { useDomains } from "../../lexicon/domains";
+import { useSetting } from "../setting";
 
 interface Props {
   record: UnitRecord;
@@ -16,9 +16,9 @@ function described(meaning?: Meaning | null) {
 
 /** What a record holds beyond its label. */
 export function RecordView({ record, method, words }: Props) {
-  const domains = useDomains();
+  const { domains } = useSetting();
   const named = (name?: string) =>
-    domains?.find(({ former_names }) => name && former_names.includes(name))?.name ?? name;
+    domains.find(({ former_names }) => name && former_names.includes(name))?.name ?? name;
   const layers = Object.entries(record.layers ?? {}).map(([key, value]) => {
     const layer = method.layers.find((layer) => layer.key === key);
     const label = layer?.choices.find((choice) => choice.value === value)?.label;

@@ -1,6 +1,6 @@
-import { useChoices, useProject } from "../../projects/project";
 import type { Desk } from "../model/desk";
 import { meaningWanted, SENSES_A_PAGE, sensesOffered } from "../model/judging";
+import { useSetting } from "../setting";
 import { KeyButton } from "./KeyButton";
 
 const WHOSE = {
@@ -10,8 +10,8 @@ const WHOSE = {
 };
 
 export function Senses({ desk }: { desk: Desk }) {
-  const { dictionary_name, dictionary_address } = useProject().project;
-  const classes = useChoices().word_classes;
+  const { dictionary_name, dictionary_address } = useSetting().project;
+  const classes = useSetting().classes;
   const { record } = desk.unit;
   const entry = desk.entries.get(record);
   const wanted = meaningWanted(desk);
