@@ -21,13 +21,32 @@ class Text:
     text: str
     metadata: dict[str, str] = field(default_factory=dict)
     tokens: Tokens | None = None
-    units: list[Unit] = field(default_factory=list)
+    units: list[Unit] = field(default_factory=list)  # the labels that stand
+    labels: dict[str, list[Unit]] = field(default_factory=dict)  # by annotator; "" if unnamed
+
+
+@dataclass
+class Corpus:
+    """What some files hold. A lemma or word class that they do not give is empty."""
+
+    texts: list[Text] = field(default_factory=list)
+    language: str | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 def tokens_of(spans: list[Span], tokens: Tokens) -> list[int]:
     """The tokens that the spans touch."""
     return [
         index
+        for start, end in spans
+        for index in range(bisect_right(tokens.ends, start), bisect_left(tokens.starts, end))
+    ]
+
+
+def pieces_of(spans: list[Span], tokens: Tokens) -> list[tuple[int, Span]]:
+    """Each token that the spans touch, with the part of it that they cover."""
+    return [
+        (index, (max(start, tokens.starts[index]), min(end, tokens.ends[index])))
         for start, end in spans
         for index in range(bisect_right(tokens.ends, start), bisect_left(tokens.starts, end))
     ]

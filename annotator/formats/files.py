@@ -3,13 +3,14 @@
 import codecs
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from charset_normalizer import from_bytes
 
 from annotator.errors import UserError
 
-LARGEST_FILE = 20_000_000
+LARGEST_FILE = 100_000_000
+BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
 LINE_END = re.compile("\r+\n|[\r\x0b\x0c]")
 # Unguided, a guess reads short Western European files as Central European.
@@ -42,6 +43,14 @@ class File:
         with path.open("rb") as file:
             return cls(path.name, file.read(LARGEST_FILE + 1))
 
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
     def error(self, cause: str) -> UserError:
         return UserError(f"{self.name}: {cause}")
 
@@ -53,14 +62,29 @@ class File:
         return normalised(decoded)
 
     def _decoded(self, language: str) -> str | None:
-        usual = next((e for e, codes in LEGACY_ENCODINGS.items() if language in codes.split()), "")
         match = from_bytes(
             self.content,
-            cp_isolation=["utf_8", "utf_16", "utf_32", *(usual or "cp1252").split()],
+            cp_isolation=self._possible_encodings(language),
             threshold=10,  # linguists' texts are odd on purpose: no reading is too untidy
             preemptive_behaviour=False,
         ).best()
         return str(match) if match else None
+
+    def _possible_encodings(self, language: str) -> list[str]:
+        """Given more, the guess takes a short file, or one of emoji, for UTF-16 or a code page."""
+        content = self.content
+        if content.startswith(BYTE_ORDER_MARKS):
+            return ["utf_16", "utf_32"]
+        if b"\0" in content:
+            # In UTF-16 without a mark, spaces and Latin letters have their zero on one side.
+            even, odd = content[::2].count(0), content[1::2].count(0)
+            if max(even, odd) > max(4 * min(even, odd), len(content) // 100):
+                return ["utf_16_be" if even > odd else "utf_16_le"]
+            return ["utf_8"]
+        if content.decode(errors="ignore").encode() == content:
+            return ["utf_8"]
+        usual = next((e for e, codes in LEGACY_ENCODINGS.items() if language in codes.split()), "")
+        return (usual or "cp1252").split()
 
     def _decoded_as(self, encoding: str) -> str:
         try:

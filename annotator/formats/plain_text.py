@@ -1,5 +1,3 @@
-from pathlib import PurePath
-
 from annotator.errors import UserError
 from annotator.formats.corpus import Text
 from annotator.formats.files import CONTROL_CHARACTER, File, normalised
@@ -14,16 +12,16 @@ def read_text(file: File, language: str, encoding: str | None = None) -> Text:
     for signature, kind in MARKUP_SIGNATURES.items():
         if text.startswith(signature):
             raise file.error(f"this is {kind}. Save it as plain text, in UTF-8.")
-    return Text(PurePath(file.name).stem, _checked(file.name, text))
+    return Text(file.stem, checked_text(file.name, text))
 
 
 def pasted_text(name: str, text: str) -> Text:
     if CONTROL_CHARACTER.search(text):
         raise UserError(f"{name}: the text holds control characters. Copy it again as plain text.")
-    return Text(name, _checked(name, normalised(text)))
+    return Text(name, checked_text(name, normalised(text)))
 
 
-def _checked(source: str, text: str) -> str:
+def checked_text(source: str, text: str) -> str:
     if not any(map(str.isalnum, text)):
         raise UserError(f"{source}: the text is empty: it has no words.")
     if len(text) > LONGEST_TEXT:

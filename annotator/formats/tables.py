@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,12 +11,20 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineWorkbook
 
 from annotator.formats.files import File
+from annotator.formats.zips import ZIP_SIGNATURE, opened_zip
 
 SEPARATORS = "\t;,|"
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
-LARGEST_UNPACKED = 500_000_000
+WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+SPACED_SUFFIXES = (".conll", ".iob", ".bio")
+FORMULA = re.compile(r"'*[=+\-@]")
+# Every cell that begins with a quotation mark ends with one, and holds no tab.
+WELL_QUOTED = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n][^\t\n]*+)?+(?:[\t\n]|\Z))*+')
+FILLED_COLUMN = re.compile(rb'c r="([A-Z]{1,3})\d+"[^>/]*>')
+FILLED_ROW = re.compile(rb'c r="[A-Z]{1,3}(\d{1,9})"[^>/]*>')
 MOST_CELLS = 20_000_000
 TITLE_ROWS = 50  # how far down a header is looked for
+
+csv.field_size_limit(2**31 - 1)  # a cell can hold a whole text
 
 Rows = list[list[str]]
 
@@ -32,11 +39,24 @@ def read_sheets(file: File, language: str, encoding: str | None = None) -> list[
     if file.content.startswith(WORKBOOK_SIGNATURES):
         return _workbook(file)
     text = file.text(language, encoding)
+    separators = SEPARATORS + " " * (file.suffix in SPACED_SUFFIXES)
+    separator = max(separators, key=lambda separator: _regularity(text, separator))
+    if text.count(separator) + text.count("\n") > MOST_CELLS:
+        raise file.error(f"it has more than {MOST_CELLS:,} cells.")
+    rows = _rows(text, separator, strict=True)
     try:
-        separator = max(SEPARATORS, key=lambda separator: _regularity(text, separator))
-        return [Sheet("", [[_text(cell) for cell in row] for row in _rows(text, separator, True)])]
+        return [Sheet("", [[_unguarded(_text(cell)) for cell in row] for row in rows])]
     except csv.Error as error:
         raise file.error(f"a quotation mark is out of place or never closed ({error}).") from error
+
+
+def guarded(cell: str) -> str:
+    """For a CSV file: so that a spreadsheet does not take the text for a formula."""
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
 def read_columns(
@@ -70,8 +90,15 @@ def heading(cell: str) -> str:
 
 
 def _rows(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
-    lines = io.StringIO(text)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    # Token columns are not quoted: there, a quotation mark is a word or begins one.
+    is_bare = separator in "\t " and '"' in text and not WELL_QUOTED.fullmatch(text)
+    return csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=strict,
+        quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
+    )
 
 
 def _regularity(text: str, separator: str) -> float:
@@ -79,21 +106,18 @@ def _regularity(text: str, separator: str) -> float:
 
     A table of one column has commas in a few of its rows, so that reading is a candidate too.
     """
-    widths = Counter(len(row) for row in islice(_rows(text[:100_000], separator), 200) if row)
+    opening = _rows(text[:100_000], separator)
+    widths = Counter(len(row) for row in islice(filter(None, opening), 200))
     return max((rows if width > 1 else rows / 3 for width, rows in widths.items()), default=0)
 
 
 def _workbook(file: File) -> list[Sheet]:
-    content = io.BytesIO(file.content)
+    if file.content.startswith(ZIP_SIGNATURE):
+        _check_extent(file)
     try:
-        if zipfile.is_zipfile(content):
-            unpacked = sum(part.file_size for part in zipfile.ZipFile(content).infolist())
-            if unpacked > LARGEST_UNPACKED:
-                raise file.error(f"it unpacks to over {LARGEST_UNPACKED // 1_000_000} MB.")
-        content.seek(0)
-        workbook = CalamineWorkbook.from_filelike(content)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
         sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except CalamineError as error:
         raise file.error("this is not a spreadsheet, or it is damaged or cut short.") from error
     if sum(sheet.total_height * sheet.total_width for sheet in sheets) > MOST_CELLS:
         raise file.error(f"it has more than {MOST_CELLS:,} cells.")
@@ -101,6 +125,18 @@ def _workbook(file: File) -> list[Sheet]:
         Sheet(sheet.name, [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)])
         for sheet in sheets
     ]
+
+
+def _check_extent(file: File) -> None:
+    """The library lays out every cell up to the last filled one, however far off that is."""
+    with opened_zip(file) as archive:
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                xml = archive.read(name)
+                columns = set(FILLED_COLUMN.findall(xml))
+                width = max((int(c, 36) - 9 * int("1" * len(c), 36) for c in columns), default=0)
+                if width * max(map(int, FILLED_ROW.findall(xml)), default=0) > 2 * MOST_CELLS:
+                    raise file.error(f"it has more than {MOST_CELLS:,} cells.")
 
 
 def _text(cell: object) -> str:

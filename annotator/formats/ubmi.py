@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import yaml
+from numpy.typing import NDArray
 from pyarrow import parquet
 
 from annotator.errors import UserError
@@ -58,6 +59,10 @@ def write_ubmi(
     configs = []
     for method in ("full", *folds):
         subset = _Subset(name, method, rows, folds.get(method) or folds.get("random"))
+        configs.append(subset.write(out, options.jsonl))
+        written.subsets.append(subset.name)
+    if len({row.split for row in rows} - {""}) > 1:
+        subset = _Subset(name, "original", rows, None)
         configs.append(subset.write(out, options.jsonl))
         written.subsets.append(subset.name)
     labels = Counter(row.label for row in rows)
@@ -114,6 +119,8 @@ class _Subset:
         (out / self.name).mkdir(parents=True)
         digest, files = hashlib.sha256(), []
         for split in ("full",) if self.method == "full" else SPLITS:
+            if not len(self._chosen(split)):  # an imported corpus may have had only two
+                continue
             path = f"{self.name}/{split}.{'jsonl' if as_jsonl else 'parquet'}"
             (_write_jsonl if as_jsonl else _write_parquet)(self._batches(split), out / path)
             with (out / path).open("rb") as file:
@@ -123,9 +130,15 @@ class _Subset:
         description = f"Content {digest.hexdigest()[:16]}"
         return {"config_name": self.name, "description": description, "data_files": files}
 
+    def _chosen(self, split: str) -> NDArray[np.intp]:
+        if self.method == "original":
+            return np.flatnonzero([row.split == split for row in self.rows])
+        if self.folds and split != "full":
+            return self.folds.rows_in(split)
+        return np.arange(len(self.rows))
+
     def _batches(self, split: str) -> Iterator[pa.Table]:
-        folds = self.folds
-        chosen = folds.rows_in(split) if folds and split != "full" else np.arange(len(self.rows))
+        folds, chosen = self.folds, self._chosen(split)
         parts = folds.part_of_row if folds else np.zeros(len(self.rows), int)
         heads = [b"{"]
         if folds:

@@ -3,16 +3,25 @@
 import random
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from annotator.formats.corpus import Text, Unit, stretches, tokens_of
 from annotator.procedure import codes
 
 Sampling = Literal["all", "verbs", "content", "balanced"]
 SAMPLED_CLASSES = {"verbs": {"VERB"}, "content": {"NOUN", "VERB", "ADJ", "ADV"}}
+ORIGINAL_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
+    ("validation", "valid", "val", "dev"), "validation"
+)
+# What an import may have brought, which is kept among a record's layers.
+IMPORTED_FIELDS = (
+    *("tenor", "tenor_lemma", "tenor_pos", "tenor_position"),
+    *("set_id", "original_label", "mscore"),
+)
 UNIFIED_FIELDS = ("lemma", "pos", "source_domain", "target_domain")
 
 
@@ -25,6 +34,7 @@ class Row:
     label: str
     lemma: str
     pos: str
+    split: str  # the one that it was imported in, if any
     information: bytes  # a JSON object, still without `five_folds`
 
 
@@ -46,6 +56,7 @@ def rows_of(text: Text) -> Iterator[Row]:
         offset = starts[first]
         classes = [tokens.pos[index] for index in tokens_of(unit.spans, tokens)]
         information = _information(text, unit, classes, offset) | {"long_context": long_context}
+        split = unit.record.get("layers", {}).get("split") or text.metadata.get("split", "")
         yield Row(
             id=f"{text.name}:{','.join(f'{a}-{b}' for a, b in unit.spans)}",
             context=context,
@@ -54,6 +65,7 @@ def rows_of(text: Text) -> Iterator[Row]:
             label="m" if codes.is_mrw(unit.code) else "l" if unit.code == codes.NONE else "o",
             lemma=unit.record["lemma"],
             pos=unit.record["pos"],
+            split=ORIGINAL_SPLITS.get(split.lower(), ""),
             information=to_json(information),
         )
 
@@ -68,6 +80,14 @@ def sampled(rows: list[Row], sampling: Sampling, seed: int) -> list[Row]:
     return [rows[n] for n in sorted(n for ns in by_label for n in shuffler.sample(ns, size))]
 
 
+def _imported(name: str, value: str) -> Any:
+    """Layers hold text, so a number or a list was kept as JSON."""
+    if name in ("tenor_position", "mscore") or value.startswith("["):
+        with suppress(ValueError):
+            return from_json(value)
+    return value
+
+
 def _information(text: Text, unit: Unit, classes: list[str], offset: int) -> dict[str, Any]:
     other = dict(unit.record)
     information = {name: other.pop(name) for name in UNIFIED_FIELDS if name in other}
@@ -75,6 +95,11 @@ def _information(text: Text, unit: Unit, classes: list[str], offset: int) -> dic
         other["unit_pos"], information["pos"] = information["pos"], classes
     information["pos_pattern"] = " ".join(classes) if len(classes) > 1 else information["pos"]
     information["original_label"] = codes.label_of(unit.code)
+    if layers := dict(other.pop("layers", {})):
+        for name in IMPORTED_FIELDS:
+            if name in layers:
+                information[name] = _imported(name, layers.pop(name))
+        other |= {"layers": layers} if layers else {}
     if unit.mrw_share is not None:
         information["mscore"] = unit.mrw_share
     if antecedent := other.get("antecedent"):

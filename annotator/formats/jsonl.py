@@ -1,0 +1,114 @@
+"""A line of JSON for each text, with its tokens and every unit's whole record."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError
+from pydantic_core import from_json, to_json
+
+from annotator.errors import InvalidInputError
+from annotator.formats.corpus import Corpus, Text, stretches
+from annotator.formats.files import File
+from annotator.formats.labels import label_text, unit_of
+from annotator.formats.plain_text import pasted_text
+from annotator.language.tokens import WORD_CLASSES, Tokens
+from annotator.procedure.record import Spans, UnitRecord
+from annotator.procedure.schema import Schema
+
+
+class _Unit(Schema):
+    model_config = ConfigDict(extra="ignore")
+    annotator: str = ""
+    spans: Spans
+    record: UnitRecord
+
+
+class _Line(Schema):
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+    name: str = ""
+    text: str
+    language: str | None = None
+    metadata: dict[str, str] = {}
+    tokens: Tokens | None = None
+    units: list[_Unit] = []
+
+
+def write_jsonl(texts: Iterable[Text], out: Path, language: str) -> int:
+    rows = 0
+    with out.open("wb") as file:
+        for text in texts:
+            units = [
+                {
+                    "annotator": annotator,
+                    "spans": unit.spans,
+                    "words": words_of(unit.spans, text.text),
+                    "label": label_text(unit.record),
+                    "record": unit.record,
+                }
+                | ({} if unit.mrw_share is None else {"mrw_share": unit.mrw_share})
+                for annotator, its_units in text.labels.items()
+                for unit in its_units
+            ]
+            line = {"name": text.name, "language": language, "metadata": text.metadata}
+            line |= {"text": text.text, "tokens": vars(text.tokens)}
+            file.write(to_json(line | {"units": units}) + b"\n")
+            rows += len(units)
+    return rows
+
+
+def words_of(spans: list[tuple[int, int]], text: str) -> str:
+    return " … ".join(text[start:end] for start, end in stretches(spans, text))
+
+
+def json_lines(file: File, text: str) -> list[dict[str, Any]]:
+    rows = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            rows += [from_json(line)] if line.strip() else []
+        except ValueError as error:
+            raise file.error(f"line {number} is not JSON, or is cut short ({error}).") from error
+        if rows and not isinstance(rows[-1], dict):
+            raise file.error(f"line {number} is not a JSON object.")
+    return rows
+
+
+def read_jsonl(file: File, rows: list[dict[str, Any]]) -> Corpus:
+    corpus = Corpus()
+    for number, row in enumerate(rows, start=1):
+        try:
+            line = _Line.model_validate(row)
+        except ValidationError as error:
+            raise file.error(f"text {number}: {InvalidInputError(error)}") from error
+        text = pasted_text(line.name or f"{file.stem} {number}", line.text)
+        text.metadata, text.tokens = line.metadata, line.tokens
+        if unread := row.keys() - _Line.model_fields.keys():
+            text.metadata |= {k: str(row[k]) for k in sorted(unread) if isinstance(row[k], str | int)}
+        for unit in line.units:
+            text.labels.setdefault(unit.annotator, []).append(
+                unit_of(unit.spans, unit.record.compact())
+            )
+        if (line.tokens or line.units) and (text.text != line.text or not _fits(text)):
+            raise file.error(f"text {number}: its tokens or units do not fit its characters.")
+        corpus.texts.append(text)
+        corpus.language = corpus.language or line.language
+    return corpus
+
+
+def _fits(text: Text) -> bool:
+    if not (tokens := text.tokens):
+        return True
+    size = len(tokens.starts)
+    if {len(column) for name, column in vars(tokens).items() if name != "sentences"} != {size}:
+        return False
+    spans = list(zip(tokens.starts, tokens.ends, strict=True))
+    edges = [0, *(edge for span in spans for edge in span), len(text.text)]
+    return (
+        edges == sorted(edges)
+        and all(start < end for start, end in spans)
+        and tokens.sentences[:1] == [0]
+        and all(a < b for a, b in pairwise([*tokens.sentences, size]))
+        and all(0 <= first <= index for index, first in enumerate(tokens.units))
+        and set(tokens.pos) <= {"", *WORD_CLASSES}
+    )
