@@ -1,29 +1,78 @@
 """Stores labels that were made elsewhere, as a closed round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from django.db import transaction
+from django.db import connection, models, transaction
+from django.utils import timezone
+from pydantic_core import to_json
 
-from annotator.coding.changes import Addition, Write, apply_writes
-from annotator.coding.models import Round
-from annotator.coding.progress import recount
-from annotator.coding.rounds import close_round, save_round
+from annotator.coding.changes import Addition
+from annotator.coding.models import DETAILS, Judgement, Round
+from annotator.coding.proposals import ends_to_judge, words_in
+from annotator.coding.rounds import save_round
 from annotator.corpus.models import Document
-from annotator.errors import UserError
+from annotator.corpus.queries import tokens_by_id
+from annotator.formats.corpus import Unit
+from annotator.procedure.codes import UNSEEN, code_of
 from annotator.projects.models import Member, Project
+
+VERSION = "imported"
+COLUMNS = ("assignment_id", "version", "start", "end", "code", "parts", "lemma", "record")
 
 
 @transaction.atomic
 def add_closed_round(
     project: Project, name: str, labels: Mapping[tuple[Member, Document], Sequence[Addition]]
 ) -> Round:
-    round = save_round(Round(project=project, name=name, is_imported=True))
-    round.annotators.add(*{member for member, _ in labels})
-    for (member, document), units in labels.items():
-        assignment = round.assignments.create(member=member, document=document)
-        (result,) = apply_writes(assignment, [Write(id="imported", add=list(units))])
-        if result.outcome != "saved":
-            raise UserError(f"{document.name}: {result.reason}")
-    recount(round.assignments.all(), project.rules.scope())
-    close_round(round)
+    round = closed_round(project, name)
+    for (member, document), added in labels.items():
+        units = [Unit(unit.spans, code_of(unit.record), unit.record.compact()) for unit in added]
+        add_labels(round, member, document, units)
     return round
+
+
+def closed_round(project: Project, name: str) -> Round:
+    return save_round(Round(project=project, name=name, is_imported=True, closed_at=timezone.now()))
+
+
+def add_labels(round: Round, member: Member, document: Document, units: Sequence[Unit]) -> None:
+    """The units must be valid, with a span for each token. They never change, so their history
+    is one entry that does not repeat them."""
+    assert document.tokenisation_id
+    ends = ends_to_judge(tokens_by_id(document.tokenisation_id), round.project.rules.scope())
+    round.annotators.add(member)
+    assignment = round.assignments.create(
+        member=member,
+        document=document,
+        frozen_tokens_id=document.tokenisation_id,
+        has_read=True,
+        judged=words_in((s for unit in units if unit.code != UNSEEN for s in unit.spans), ends),
+        total=len(ends),
+        worked_at=timezone.now(),
+    )
+    version = round.project.codebook_version
+    assignment.changes.create(
+        uid=VERSION, removed=[], added=[], outcome="saved", codebook_version=version
+    )
+    rows = (
+        (
+            *(assignment.pk, VERSION, unit.spans[0][0], unit.spans[-1][1], unit.code),
+            to_json(unit.spans).decode() if len(unit.spans) > 1 else None,
+            *(unit.record["lemma"], to_json(unit.record).decode()),
+            not DETAILS.isdisjoint(unit.record),
+        )
+        for unit in units
+    )
+    insert_rows(Judgement, [*COLUMNS, "has_details"], rows)
+
+
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Values as the database takes them. `bulk_create` spends its time on making objects."""
+    quoted = connection.ops.quote_name
+    names, places = ", ".join(map(quoted, columns)), ", ".join(["%s"] * len(columns))
+    with connection.cursor() as cursor:
+        statement = f"INSERT INTO {quoted(model._meta.db_table)} ({names}) VALUES ({places})"
+        cursor.executemany(statement, list(rows))

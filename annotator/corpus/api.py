@@ -31,14 +31,8 @@ class Reading(Sparse):
     encoding: Label | None = None
 
 
-class AddedText(Schema):
-    id: int
-    name: str
-    opening: str = Field(description="To see at a glance that the file was read rightly.")
-
-
 class AddedTexts(Schema):
-    texts: list[AddedText]
+    texts: list[services.AddedText]
     notes: list[str]
 
 
@@ -60,7 +54,7 @@ def paste_text(member: Member, body: Pasted) -> AddedTexts:
 
 @routes.post(f"{PROJECT}/texts/upload", manager)
 def upload_texts(member: Member, files: list[File], query: Reading) -> AddedTexts:
-    """If one file cannot be read, none is stored."""
+    """Plain texts only: `imports` takes every format. If one cannot be read, none is stored."""
     return _add(member, [read_text(f, member.project.language, query.encoding) for f in files])
 
 
@@ -82,5 +76,4 @@ def correct_text(member: Member, text_id: int, body: Correction) -> None:
 
 def _add(member: Member, texts: list[Text]) -> AddedTexts:
     added = services.add_texts(member.project, texts)
-    shown = [AddedText(id=d.pk, name=d.name, opening=d.text[:200]) for d in added.documents]
-    return AddedTexts(texts=shown, notes=added.notes)
+    return AddedTexts(texts=added.shown(), notes=added.notes)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import RestrictedError
 from django.dispatch import Signal
+from pydantic import Field
 
 from annotator.corpus.lemma_index import lemma_index
 from annotator.corpus.models import Document, Tokenisation
@@ -13,6 +14,7 @@ from annotator.errors import UserError
 from annotator.formats.corpus import Text
 from annotator.jobs import services as jobs
 from annotator.language.tokens import Tokens
+from annotator.procedure.schema import Schema
 from annotator.progress import Progress
 from annotator.projects.models import Project
 from annotator.projects.services import free_name, lock, project_grew
@@ -20,10 +22,19 @@ from annotator.projects.services import free_name, lock, project_grew
 tokens_changed = Signal()  # with `documents`, all of one project, inside the transaction
 
 
+class AddedText(Schema):
+    id: int
+    name: str
+    opening: str = Field(description="To see at a glance that the file was read rightly.")
+
+
 @dataclass
 class Added:
     documents: list[Document] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def shown(self) -> list[AddedText]:
+        return [AddedText(id=d.pk, name=d.name, opening=d.text[:200]) for d in self.documents]
 
 
 @transaction.atomic
@@ -34,7 +45,7 @@ def add_texts(project: Project, texts: Sequence[Text]) -> Added:
     names = set(known.values())
     added, tokenised = Added(), []
     for text in texts:
-        digest = hashlib.sha256(f"{text.name}\n{text.text}".encode()).hexdigest()
+        digest = digest_of(text)
         if digest in known:
             added.notes.append(
                 f"“{known[digest]}” is already in the project, and was left as it is."
@@ -55,6 +66,10 @@ def add_texts(project: Project, texts: Sequence[Text]) -> Added:
     jobs.enqueue(project, "tokenise", [d.pk for d in added.documents if not d.tokenisation_id])
     project_grew.send(Project, project=project)
     return added
+
+
+def digest_of(text: Text) -> str:
+    return hashlib.sha256(f"{text.name}\n{text.text}".encode()).hexdigest()
 
 
 def tokens_for(text: str, language: str, progress: Progress) -> Tokens:

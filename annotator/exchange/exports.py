@@ -10,57 +10,153 @@ from pydantic import Field
 
 from annotator.adjudication.labels import Labels, Source
 from annotator.errors import UserError
-from annotator.formats import ubmi
-from annotator.formats.corpus import Text
+from annotator.exchange.archive import write_archive
+from annotator.formats import ubmi, unit_rows
+from annotator.formats.conllu import write_conllu
+from annotator.formats.corpus import Text, Unit
+from annotator.formats.jsonl import write_jsonl
+from annotator.formats.tei_writing import write_tei
 from annotator.formats.ubmi_rows import Sampling
+from annotator.lexicon.services import renamed_domains
+from annotator.procedure.codes import UNSEEN
 from annotator.procedure.schema import Schema
 from annotator.progress import Progress
 from annotator.projects.models import Member, Project
 
-Format = Literal["ubmi"]
+Format = Literal["ubmi", "tei", "csv", "xlsx", "conll", "jsonl", "archive"]
+SUFFIXES: dict[Format, str] = {
+    "ubmi": ".zip",
+    "tei": ".xml",
+    "csv": ".csv",
+    "xlsx": ".xlsx",
+    "conll": ".conllu",
+    "jsonl": ".jsonl",
+    "archive": ".mipvu.zip",
+}
+AGREED = "Agreed"
 
 
 class ExportRequest(Source):
     format: Format = "ubmi"
+    everyone: bool = Field(False, description="Each annotator’s own labels: csv, xlsx and jsonl.")
+    pseudonyms: bool = Field(False, description="“Annotator 1” and so on, in place of names.")
     sampling: Sampling = "all"
     jsonl: bool = Field(False, description="JSON Lines in place of Parquet.")
     seed: int | None = Field(None, ge=0, lt=2**31, description="By default, the project's.")
 
+    def check(self) -> None:
+        """An option that the format would ignore is refused."""
+        if self.format == "archive" and self.model_dump(exclude_defaults=True).keys() != {"format"}:
+            raise UserError("An archive holds the whole project as it is, and takes no options.")
+        if self.everyone and self.format not in ("csv", "xlsx", "jsonl"):
+            raise UserError("Only csv, xlsx and jsonl can hold each annotator’s own labels.")
+        if self.format != "ubmi" and (self.sampling != "all" or self.jsonl):
+            raise UserError("The sampling, and JSON Lines in place of Parquet, are for UBMI only.")
+
 
 class Exported(Schema):
     name: str
+    format: Format = "ubmi"
     rows: int
-    subsets: list[str]
-    notes: list[str]
+    subsets: list[str] = []
+    notes: list[str] = []
 
 
 def export(
     project: Project, request: ExportRequest, viewer: Member | None, out: Path, progress: Progress
 ) -> Exported:
-    """`out` is a folder, or a `.zip`. It is written whole, or left as it was."""
-    _check_replaceable(out)
+    """`out` is a file or, for UBMI, a folder or a `.zip`. It is written whole or not at all."""
+    request.check()
+    exported = Exported(name=ubmi.dataset_name(project.name), format=request.format, rows=0)
+    is_folder = request.format == "ubmi" and out.suffix.lower() != ".zip"
+    _check_replaceable(out, is_folder)
     out.parent.mkdir(parents=True, exist_ok=True)
-    labels = Labels(project, request, viewer)
-    notes = labels.notes + _disagreement_notes(labels)
-    about = [
-        f"Labelled by {project.rules.procedure.upper()}. Language: {project.language}.",
-        *notes,
-    ]
-    seed = project.seed if request.seed is None else request.seed
-    options = ubmi.Options(seed, request.sampling, request.jsonl)
-    name = ubmi.dataset_name(project.name)
     with tempfile.TemporaryDirectory(dir=out.parent) as temporary:
-        folder = Path(temporary, name)
-        if not len(labels.standing.codes):
-            raise UserError(" ".join(["There are no labels to export.", *notes]))
-        written = ubmi.write_ubmi(name, _reported(labels, progress), folder, options, about)
-        if out.suffix.lower() == ".zip":
-            Path(shutil.make_archive(str(folder), "zip", temporary, name)).replace(out)
+        new = Path(temporary, exported.name)
+        if request.format == "archive":
+            exported.rows = write_archive(project, viewer, new, progress)
         else:
-            _replace_export(out, folder)
-    return Exported(
-        name=name, rows=written.rows, subsets=written.subsets, notes=notes + written.notes
-    )
+            _write_labels(Labels(project, request, viewer), request, new, exported, progress)
+        if is_folder:
+            _replace_export(out, new)
+        elif request.format == "ubmi":
+            Path(shutil.make_archive(str(new), "zip", temporary, new.name)).replace(out)
+        else:
+            new.replace(out)
+    return exported
+
+
+def _write_labels(
+    labels: Labels, request: ExportRequest, out: Path, exported: Exported, progress: Progress
+) -> None:
+    project, names = labels.project, _names(labels, request.pseudonyms)
+    exported.notes = labels.notes + ([] if request.everyone else _disagreement_notes(labels))
+    if not (labels.annotators if request.everyone else len(labels.standing.codes)):
+        raise UserError(" ".join(["There are no labels to export.", *exported.notes]))
+    about = [f"Labelled by {project.rules.procedure.upper()}. Language: {project.language}."]
+    if not request.pseudonyms:
+        about += exported.notes
+    else:  # notes name people, and rounds that may be named after them
+        models = [name for member, name in names.items() if member.is_model]
+        about += [f"These sets are model-labelled: {', '.join(models)}."] * bool(models)
+        about += _disagreement_notes(labels)
+    everything = list(_own_labels(labels, names) if request.everyone else _standing(labels, names))
+    texts = _reported(everything, progress)
+    match request.format:
+        case "ubmi":
+            seed = project.seed if request.seed is None else request.seed
+            options = ubmi.Options(seed, request.sampling, request.jsonl)
+            written = ubmi.write_ubmi(exported.name, texts, out, options, about)
+            exported.rows, exported.subsets = written.rows, written.subsets
+            exported.notes += written.notes
+        case "tei":
+            exported.rows = write_tei(texts, out, project.name, project.language, about)
+        case "conll":
+            exported.rows = write_conllu(texts, out, project.language)
+        case "jsonl":
+            exported.rows = write_jsonl(texts, out, project.language)
+        case _:
+            write = unit_rows.write_csv if request.format == "csv" else unit_rows.write_xlsx
+            exported.rows = write(texts, out, unit_rows.extra_columns(everything))
+
+
+def _names(labels: Labels, as_pseudonyms: bool) -> dict[Member, str]:
+    """A person has the same pseudonym in every export of the project."""
+    everyone = list(labels.project.members.order_by("pk").values_list("pk", flat=True))
+    return {
+        member: f"{'Model' if member.is_model else 'Annotator'} {everyone.index(member.pk) + 1}"
+        if as_pseudonyms
+        else member.name
+        for member in labels.annotators
+    }
+
+
+def _standing(labels: Labels, names: dict[Member, str]) -> Iterator[Text]:
+    """Under the annotator's name where a text has only one, and no adjudicator."""
+    by_key = {member.pk: name for member, name in names.items()}
+    worked: dict[int, list[str]] = {}
+    for row in labels.reading.assignments:
+        if row.member_id in by_key:
+            worked.setdefault(row.document_id, []).append(by_key[row.member_id])
+    decided = set(labels.reading.words.text[labels.comparison.is_decided].tolist())
+    for number, text in enumerate(labels.texts()):
+        who = worked.get(labels.reading.document_ids[number], [])
+        text.labels = {who[0] if len(who) == 1 and number not in decided else AGREED: text.units}
+        yield text
+
+
+def _own_labels(labels: Labels, names: dict[Member, str]) -> Iterator[Text]:
+    words, renamed = labels.reading.words, renamed_domains(labels.project)
+    labels.reading.read_records(labels.annotators)
+    for member, marks in labels.annotators.items():
+        texts, codes = words.text[marks.first_token].tolist(), marks.codes.tolist()
+        for unit, record in sorted(marks.records.items()):
+            for side in record.keys() & {"source_domain", "target_domain"}:
+                record[side] = renamed.get(record[side], record[side])
+            if codes[unit] != UNSEEN:
+                units = words.texts[texts[unit]].labels.setdefault(names[member], [])
+                units.append(Unit(marks.spans(unit), codes[unit], record))
+    yield from words.texts
 
 
 def _disagreement_notes(labels: Labels) -> list[str]:
@@ -71,14 +167,16 @@ def _disagreement_notes(labels: Labels) -> list[str]:
     return [f"Open disagreements, which are left out: {count}."]
 
 
-def _reported(labels: Labels, progress: Progress) -> Iterator[Text]:
-    for done, text in enumerate(labels.texts()):
-        progress(done, len(labels.rounds))
+def _reported(texts: list[Text], progress: Progress) -> Iterator[Text]:
+    for done, text in enumerate(texts):
+        progress(done, len(texts))
         yield text
 
 
-def _check_replaceable(out: Path) -> None:
-    if out.suffix.lower() != ".zip" and out.exists():
+def _check_replaceable(out: Path, is_folder: bool) -> None:
+    if not is_folder and out.is_dir():
+        raise UserError(f"{out} is a folder. Name a file.")
+    if is_folder and out.exists():
         if not out.is_dir():
             raise UserError(f"{out} is a file. A UBMI corpus is a folder, or a .zip of one.")
         if any(out.iterdir()) and ubmi.earlier_files(out) is None:

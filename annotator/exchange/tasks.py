@@ -1,12 +1,45 @@
-from annotator.exchange import exports
-from annotator.exchange.downloads import file_of, remove_old_downloads
+from functools import partial
+
+from annotator.exchange import exports, imports, uploads
+from annotator.exchange.downloads import file_of, remove_old_files
+from annotator.exchange.preparing import check_text, tag
+from annotator.formats.reading import Choices, Reading
 from annotator.jobs.running import Run
 
 
 def export(run: Run) -> None:
     job = run.job
-    remove_old_downloads()
+    remove_old_files()
     request = exports.ExportRequest.model_validate(job.arguments)
     exported = exports.export(job.project, request, job.owner, file_of(job), run.progress)
     with run.finishing(result=exported.model_dump()):
+        return
+
+
+def import_files(run: Run) -> None:
+    """Ends with a preview, unless that was confirmed or there is nothing in it to correct."""
+    job, language = run.job, run.job.project.language
+    remove_old_files()
+    choices = Choices.model_validate(job.arguments["choices"])
+    reading = Reading(uploads.kept(job), language, choices, partial(run.progress, note="Reading"))
+    reading.questions += reading.wordless()
+    result = {"reading": imports.SheetReading.of(reading).model_dump()}
+    if not reading.questions:
+        corpus = reading.texts(language)
+        for text in corpus.texts:
+            check_text(text)
+        if corpus.language not in (None, language):
+            corpus.notes.append(
+                f"The files give their language as {corpus.language}; the project’s is {language}."
+            )
+        cut = [text for text in corpus.texts if text.tokens or text.labels]
+        if job.arguments["is_confirmed"] or not (cut or reading.sheets):
+            tag(cut, language, partial(run.progress, note="Tagging"))
+            with run.finishing():
+                added = imports.store(job.project, corpus, choices.annotator)
+                job.project.jobs.filter(pk=job.pk).update(result={"added": added.model_dump()})
+            uploads.discard(job)
+            return
+        result["preview"] = imports.summary(corpus, choices.annotator).model_dump()
+    with run.finishing(result=result):
         return

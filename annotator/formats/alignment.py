@@ -72,7 +72,13 @@ def _joined(group: list[tuple[Table, list[int]]], is_grid: bool, notes: list[str
             notes.append(f"{table.source} could not be aligned with {base.source} {listed(lost)}")
         if missing := len(entries) - len(words) + len(lost):
             notes.append(f"{table.source} has no row for {missing} of the words in {base.source}.")
-    return Table(base.source, " ".join(shared) if is_grid and shared else base.name, annotators, entries)
+    return Table(
+        base.source,
+        " ".join(shared) if is_grid and shared else base.name,
+        annotators,
+        entries,
+        base.metadata,
+    )
 
 
 def listed(entries: list[Entry]) -> str:

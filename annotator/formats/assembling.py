@@ -68,7 +68,10 @@ def _add_words(
         start = builder.word(word, entry.lemma, pos or "X" * (entry.pos == "X"), entry.pos)
         for annotator, cell in entry.cells.items():
             for (first, last), code, key in entry.parts or [((0, len(word)), cell, entry.unit)]:
-                span, fields = (start + first, start + last), codes.fields(code, entry.details.get(annotator))
+                span, fields = (
+                    (start + first, start + last),
+                    codes.fields(code, entry.details.get(annotator)),
+                )
                 if key and (unit := joined.get((annotator, key))):
                     unit.spans.append(span)
                 elif _is_unit("x" if pos else word, fields):

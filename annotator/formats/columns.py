@@ -13,7 +13,7 @@ from annotator.formats.tables import TITLE_ROWS, Rows, heading
 Role = Literal[
     "word", "label", "annotator", "text", "sentence", "context", "index", "position", "lemma",
     "pos", "kind", "borderline", "personification", "flag", "contextual", "basic", "source",
-    "target", "comment", "body", "metadata", "ignore",
+    "target", "comment", "layer", "body", "metadata", "ignore",
 ]
 # fmt: on
 HEADINGS: dict[Role, str] = {
@@ -22,13 +22,15 @@ HEADINGS: dict[Role, str] = {
     "ord|sana|szó|слово|λέξη|词|詞|単語|단어|lexikalische einheit|lexicale eenheid|unité lexicale|"
     "unidad léxica",
     "label": "label|labels|code|codes|coding|mrw|metaphor|metaphoric|metaphorical|is metaphor|met|"
-    "metaphor related|metaphor related word|mipvu|mip|annotation|decision|judgement|judgment|rating|"
-    "metapher|metafoor|métaphore|metáfora|metafora|метафора|kode|kodierung|código|etiqueta|隐喻",
+    "metaphor related|metaphor related word|mipvu|mip|annotation|decision|judgement|judgment|"
+    "rating|metapher|metafoor|métaphore|metáfora|metafora|метафора|kode|kodierung|código|"
+    "etiqueta|隐喻",
     "annotator": "annotator|coder|rater|judge|analyst",
     "text": "text|text id|text name|text no|text number|txt id|document|document id|document name|"
     "doc|doc id|file|filename|file name|fragment|dokument|tekst|texte|texto|testo|текст",
     "sentence": "sentence|sentence id|sentence no|sentence nr|sentence number|sentence txt|sent|"
-    "sent id|sent no|sen ix|s id|satz|satznummer|zin|phrase|frase|oración|zdanie|stavek|предложение",
+    "sent id|sent no|sen ix|s id|satz|satznummer|zin|phrase|frase|oración|"
+    "zdanie|stavek|предложение",
     "context": "context|kontext|contexte|contexto|контекст",
     "index": "verb idx|verb index|word idx|w index|target idx|target index|v index",
     "position": "position|spans",
@@ -44,9 +46,10 @@ HEADINGS: dict[Role, str] = {
     "target": "target|target domain",
     "comment": "comment|comments|note|notes|remark|remarks|kommentar|opmerking|comentario",
     "body": "body|content|full text|transcript|article|message|tweet|post",
-    "ignore": "id|no|nr|n|number|row|line|page|paragraph|item|item id|index|word id|word no|token id|"
-    "word number|start|end|agree|agreement|disagreement|match|sum|total|mean|majority|consensus|"
-    "certainty|confidence|deliberate|distinct|sufficiently distinct|similar|similarity|contrast",
+    "ignore": "id|no|nr|n|number|row|line|page|paragraph|item|item id|index|word id|word no|"
+    "token id|word number|start|end|agree|agreement|disagreement|match|sum|total|mean|majority|"
+    "consensus|certainty|confidence|deliberate|distinct|sufficiently distinct|similar|similarity|"
+    "contrast",
 }
 ROLE_OF_HEADING = {name: role for role, names in HEADINGS.items() for name in names.split("|")}
 # These stand in for a role only where no column has it.
@@ -123,7 +126,11 @@ def _assign(layout: Layout, given: Mapping[str, Role]) -> None:
         usual = _usual_role(name) if layout.has_header else None
         if name in given:
             column.role = given[name]
-        elif usual and usual not in given.values() and (usual == "label" or not layout.having(usual)):
+        elif prefixed := re.match("(layer|text):.", column.header):  # as our exports write them
+            column.role = "layer" if prefixed[1] == "layer" else "metadata"
+        elif (
+            usual and usual not in given.values() and (usual == "label" or not layout.having(usual))
+        ):
             column.role = usual
         elif column.sample and not usual and name not in VERDICTS:
             free.append(column)

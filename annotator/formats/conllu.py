@@ -42,7 +42,11 @@ def read_conllu(file: File, text: str) -> tuple[Table, str | None]:
                 table.metadata.setdefault(name, {})[key.removeprefix("meta::")] = value
             continue
         cells = line.split("\t")
-        if len(cells) < 10 or not re.fullmatch(r"\d{1,9}([-.]\d{1,9})?", cells[0]) or not cells[1].strip():
+        if (
+            len(cells) < 10
+            or not re.fullmatch(r"\d{1,9}([-.]\d{1,9})?", cells[0])
+            or not cells[1].strip()
+        ):
             raise file.error(f"line {number} is not a CoNLL-U word with its ten columns.")
         place, form, lemma, pos, *_ = cells
         pairs = (item.partition("=") for item in cells[9].split("|"))
@@ -51,7 +55,9 @@ def read_conllu(file: File, text: str) -> tuple[Table, str | None]:
             fused_until = int(place.partition("-")[2] or fused_until)
             continue
         label = next((misc[key] for key in LABEL_KEYS if key in misc), "".join(cells[10:11]))
-        entry = Entry(number, form.strip(), {"": label.strip("_")}, {}, name, str(sentence), gap=gap)
+        entry = Entry(
+            number, form.strip(), {"": label.strip("_")}, {}, name, str(sentence), gap=gap
+        )
         entry.lemma, entry.pos, entry.unit = lemma.strip("_"), pos.strip("_"), misc.get("unit", "")
         if parts := PART.findall(misc.get("parts", "")):
             entry.parts = [((int(a), int(b)), code, unit) for a, b, code, unit in parts]

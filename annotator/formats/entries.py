@@ -103,7 +103,9 @@ class Codes:
                         inner[who] = inner[who] or waiting
                     elif cell == "" and not waiting and not mark_class(entry.word or "x"):
                         waiting = blank[who] = f"{table.source}, row {entry.row}"
-        places = (inner[who] if says_none else blank.get(who) for who in sorted(says_more - says_none))
+        places = (
+            inner[who] if says_none else blank.get(who) for who in sorted(says_more - says_none)
+        )
         if place := next(filter(None, places), None):
             return [
                 f"{place}: a blank cell could mean “not an MRW” or “unseen”. "

@@ -84,7 +84,9 @@ def read_jsonl(file: File, rows: list[dict[str, Any]]) -> Corpus:
         text = pasted_text(line.name or f"{file.stem} {number}", line.text)
         text.metadata, text.tokens = line.metadata, line.tokens
         if unread := row.keys() - _Line.model_fields.keys():
-            text.metadata |= {k: str(row[k]) for k in sorted(unread) if isinstance(row[k], str | int)}
+            text.metadata |= {
+                k: str(row[k]) for k in sorted(unread) if isinstance(row[k], str | int)
+            }
         for unit in line.units:
             text.labels.setdefault(unit.annotator, []).append(
                 unit_of(unit.spans, unit.record.compact())

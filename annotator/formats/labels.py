@@ -17,7 +17,8 @@ Fields = dict[str, Any]  # of a record
 # Written without spaces or hyphens. Numbers above 1 are a team's own, and are asked about.
 SPELLINGS = {
     "none": "0 no n o l false literal nonmrw notmrw nomrw nonmetaphor nonmetaphorical "
-    "notmetaphorical nonmet nonmetaphoric nein nee non ne nie nei nej não нет falsch onwaar faux falso",
+    "notmetaphorical nonmet nonmetaphoric nein nee non ne nie nei nej não нет "
+    "falsch onwaar faux falso",
     "indirect": "1 yes y x m true mrw mrwi mrwindirect indirectmrw met metaphor metaphoric "
     "metaphorical bmetaphor imetaphor bmet imet bmrw imrw indirectmetaphor ja sí si sim oui da tak "
     "да ✓ ✔ wahr waar vrai verdadero",

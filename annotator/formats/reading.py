@@ -1,7 +1,9 @@
 """Reads whatever files a user brings, each by its kind."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from pydantic import Field
 
@@ -30,6 +32,7 @@ UNREAD = {
     ".html": "Save it as plain text.",
     ".htm": "Save it as plain text.",
 }
+XML_OPENING = re.compile(rb"(\xef\xbb\xbf)?<(\?xml|TEI)")
 CARD_LANGUAGE = re.compile(r"Language: ([a-z]{2,3})\.")
 SPLIT_IN_NAME = re.compile(r"(?:^|[\W_])(train|dev|val|valid|validation|test)$", re.IGNORECASE)
 
@@ -60,7 +63,9 @@ class SheetView(Schema):
         for column in self.columns:
             role = "not read" if column.role == "ignore" else column.role
             roles.setdefault(role, []).append(f"“{column.header}”")
-        return f"{self.source}: " + "; ".join(f"{r}: {', '.join(h)}" for r, h in roles.items()) + "."
+        return (
+            f"{self.source}: " + "; ".join(f"{r}: {', '.join(h)}" for r, h in roles.items()) + "."
+        )
 
 
 @dataclass
@@ -81,7 +86,8 @@ class Reading:
         self._ubmi: list[tuple[File, list[ubmi_reading.Row]]] = []
         self._worksheets: set[str] = set()
         files = self._without_cards(ubmi_reading.without_copies(unzipped(self.files)))
-        files = list({(file.stem, file.content): file for file in files}.values())
+        files = list({(file.name, file.content): file for file in files}.values())
+        self._stems = Counter(file.stem for file in files)
         for done, file in enumerate(files):
             self.progress(done, len(files))
             self._read(file)
@@ -142,7 +148,7 @@ class Reading:
             self.corpus.texts.append(documents.read_word(file))
         elif suffix in (".md", ".markdown"):
             self.corpus.texts.append(documents.read_markdown(file, language, encoding))
-        elif suffix in (".xml", ".tei") or re.match(rb"(\xef\xbb\xbf)?<(\?xml|TEI)", file.content):
+        elif suffix in (".xml", ".tei") or XML_OPENING.match(file.content):
             self._tei.append(file)
         elif suffix == ".parquet":
             self._ubmi.append((file, ubmi_reading.parquet_rows(file)))
@@ -162,7 +168,7 @@ class Reading:
             table, language = conllu.read_conllu(file, text)
             self.tables.append(table)
             self._add(Corpus(language=language))
-        elif file.suffix in TABLES or is_tabbed_table(text, self.choices):
+        elif file.suffix in TABLES or _is_tabbed_table(text, self.choices):
             self._read_sheets(file)
         else:
             self.corpus.texts.append(read_text(file, self.language, self.choices.encoding))
@@ -176,7 +182,7 @@ class Reading:
             if wanted and sheet.name and sheet.name not in wanted:
                 continue
             source = f"{file.name}, “{sheet.name}”" if len(found) > 1 else file.name
-            name = sheet.name if len(found) > 1 else file.stem
+            name = sheet.name if len(found) > 1 else self._name(file)
             layout = layout_of(sheet.rows, self.choices.columns)
             headers = [column.header.casefold() for column in layout.columns]
             if set(headers) >= ubmi_reading.NEEDED:
@@ -199,6 +205,11 @@ class Reading:
                 "--column word=HEADER and --column label=HEADER."
             )
 
+    def _name(self, file: File) -> str:
+        """With its folder, where other files have the same name."""
+        folder = PurePosixPath(file.name).parent.name
+        return f"{folder} {file.stem}".strip() if self._stems[file.stem] > 1 else file.stem
+
     def _add(self, corpus: Corpus) -> None:
         self.corpus.texts += corpus.texts
         self.corpus.notes += corpus.notes
@@ -215,7 +226,14 @@ class Reading:
             raise UserError(f"No worksheet is named “{name}”. The worksheets are: {known}.")
 
 
-def is_tabbed_table(text: str, choices: Choices) -> bool:
+def is_plain_text(file: File, language: str, choices: Choices) -> bool:
+    if file.suffix != ".txt" or XML_OPENING.match(file.content):
+        return False
+    text = file.text(language, choices.encoding)
+    return not (conllu.is_conllu(text) or _is_tabbed_table(text, choices))
+
+
+def _is_tabbed_table(text: str, choices: Choices) -> bool:
     """Excel's “Unicode Text” ends in .txt. So does a transcript with a tab after each speaker."""
     lines = [line for line in text[:100_000].split("\n") if line.strip()]
     if sum("\t" in line.strip(" ") for line in lines) * 2 < len(lines) or "\t" not in text:

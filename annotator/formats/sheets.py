@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from annotator.errors import UserError
-from annotator.formats.columns import Layout, Role, is_unnamed
+from annotator.formats.columns import Column, Layout, Role, is_unnamed
 from annotator.formats.corpus import Text
 from annotator.formats.entries import Entry, Table
 from annotator.formats.labels import Fields, fields_of, usual_label
@@ -27,6 +27,7 @@ DETAILS: dict[Role, str] = {
     "source": "source_domain",
     "target": "target_domain",
     "comment": "comment",
+    "layer": "layers",
 }
 POSITION = re.compile(r"(\d{1,9})[-,: ]+(\d{1,9})")
 SENTENCE_ENDS = frozenset(".!?…。")
@@ -44,12 +45,16 @@ def texts_in(layout: Layout, source: str, name: str) -> Iterator[Text]:
 
 def table_in(layout: Layout, source: str, name: str) -> Table:
     columns = layout.columns
-    labels = [place for place in layout.having("label") if any(r[place:][:1] > [""] for r in layout.rows)]
+    labels = [
+        place for place in layout.having("label") if any(r[place:][:1] > [""] for r in layout.rows)
+    ]
     is_anonymous = len(labels) == 1 and (is_unnamed(columns[labels[0]]) or not layout.has_header)
     annotators = {place: "" if is_anonymous else columns[place].header for place in labels}
     # A role that no column has reads the empty cell that `_rows` adds.
     placed = itemgetter(*([*layout.having(role), -1][0] for role in PLACE))
-    detailed = [(place, role) for role in DETAILS for place in layout.having(role)]
+    detailed = [(place, columns[place]) for role in DETAILS for place in layout.having(role)]
+    facts = {columns[p].header.removeprefix("text:"): p for p in layout.having("metadata")}
+    metadata: dict[str, dict[str, str]] = {}
     breaks = _sentence_breaks(layout)
     entries: list[Entry] = []
     by_place: dict[tuple[object, ...], Entry] = {}
@@ -68,6 +73,8 @@ def table_in(layout: Layout, source: str, name: str) -> Table:
         if not context and (text, sentence) == (last.text, last.sentence):
             context = last.context
         last = entry = Entry(number, word, cells, {}, text, sentence, lemma, pos)
+        if text not in metadata:
+            metadata[text] = {key: row[place] for key, place in facts.items() if row[place]}
         if context:
             entry.context = context
             entry.index = int(index) if index.isdecimal() and len(index) < 9 else None
@@ -84,7 +91,7 @@ def table_in(layout: Layout, source: str, name: str) -> Table:
                 continue
         entries.append(entry)
     names = dict.fromkeys(annotator for entry in entries for annotator in entry.cells)
-    return Table(source, name, list(names), entries)
+    return Table(source, name, list(names), entries, metadata)
 
 
 def _rows(layout: Layout) -> Iterator[tuple[int, list[str]]]:
@@ -107,23 +114,27 @@ def _sentence_breaks(layout: Layout) -> set[int]:
     if not ends or (layout.has_header and stopped * 2 <= len(ends)):
         return set()
     return {
-        n + layout.first_row for n, row in enumerate(rows) if any(row) and not (n and any(rows[n - 1]))
+        n + layout.first_row
+        for n, row in enumerate(rows)
+        if any(row) and not (n and any(rows[n - 1]))
     }
 
 
-def _details(row: list[str], places: list[tuple[int, Role]], source: str, number: int) -> Fields:
+def _details(row: list[str], places: list[tuple[int, Column]], source: str, number: int) -> Fields:
     details: Fields = {}
-    for place, role in places:
+    for place, column in places:
         if not (cell := row[place]):
             continue
-        if role in ("contextual", "basic"):
+        if (role := column.role) == "layer":
+            details.setdefault("layers", {})[column.header.removeprefix("layer:")] = cell
+        elif role in ("contextual", "basic"):
             details[role] = {"gloss": cell}
         elif role in ("source", "target", "comment"):
             details[DETAILS[role]] = cell
         elif role == "kind":
             fields = fields_of(usual_label(cell) or "unseen")
             if not fields:
-                details["layers"] = {"type": cell}
+                details.setdefault("layers", {})["type"] = cell
             elif "flag" in fields and fields["relation"] not in MRW_RELATIONS:
                 details["flag"] = fields["flag"]
             elif fields["relation"] in MRW_RELATIONS:

@@ -115,8 +115,11 @@ def _workbook(file: File) -> list[Sheet]:
     if file.content.startswith(ZIP_SIGNATURE):
         _check_extent(file)
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
-        sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        sheets = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        ]
     except CalamineError as error:
         raise file.error("this is not a spreadsheet, or it is damaged or cut short.") from error
     if sum(sheet.total_height * sheet.total_width for sheet in sheets) > MOST_CELLS:

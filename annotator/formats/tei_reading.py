@@ -54,9 +54,7 @@ def read_tei(files: list[File]) -> Corpus:
         named = (element.get("ident") for element in root.iterfind(".//{*}language"))
         if language := root.get(f"{XML}lang") or next(named, None):
             corpus.language = corpus.language or language.partition("-")[0].lower()
-        included = {
-            PurePosixPath(e.get("href", "")).name for e in root.iterfind(".//{*}include")
-        }
+        included = {PurePosixPath(e.get("href", "")).name for e in root.iterfind(".//{*}include")}
         texts = list(_texts(file, root))
         if not texts and included.isdisjoint(given):
             cause = "it only includes other files. Give those with it."
@@ -173,7 +171,9 @@ class _Reader:
         if not self.has_sentences and form in ".!?":
             builder.end_sentence()
         for first, last, its in places:
-            if len(places) > 1 and its.part is None and its.fields.keys() <= {"layers"}:  # what a label left over
+            if (
+                len(places) > 1 and its.part is None and its.fields.keys() <= {"layers"}
+            ):  # what a label left over
                 rest = re.search(r"[^\W_](.*[^\W_])?", form[first:last])
                 if not rest:
                     continue
@@ -241,7 +241,9 @@ def _within(seg: Element, outer: _Mark) -> _Mark:
                 kept["frame"] = f"{kept.get('frame', '')} {frame}".strip()
             elif value not in KOMET:
                 kept["subtype"] = subtype
-        return _Mark(fields | {"layers": kept} if kept else fields, outer.tie, None, outer.is_unseen)
+        return _Mark(
+            fields | {"layers": kept} if kept else fields, outer.tie, None, outer.is_unseen
+        )
     if function == "mrw":
         fields["relation"] = RELATIONS.get(kind, "indirect")
         if kind and kind not in RELATIONS:
@@ -260,7 +262,9 @@ def _within(seg: Element, outer: _Mark) -> _Mark:
 
 
 def _label(fields: Fields) -> tuple[str, bool]:
-    return fields.get("relation", "indirect" if "borderline" in fields else "none"), "flag" in fields
+    return fields.get(
+        "relation", "indirect" if "borderline" in fields else "none"
+    ), "flag" in fields
 
 
 def _record(parts: tuple[Fields, ...]) -> Fields:

@@ -46,7 +46,9 @@ def write_tei(
     rows, ids = 0, {UNSEEN[1:]}
     with out.open("w", encoding="utf-8", newline="\n") as file:
         paragraphs = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in about)
-        head = HEADER.format(title=escape(title), unseen=UNSEEN[1:], about=paragraphs, language=language)
+        head = HEADER.format(
+            title=escape(title), unseen=UNSEEN[1:], about=paragraphs, language=language
+        )
         file.write(NOT_XML.sub("\ufffd", head))
         for number, text in enumerate(texts, start=1):
             is_usable = re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", text.name) and text.name not in ids
@@ -66,7 +68,9 @@ def _text(text: Text, key: str) -> Iterator[str]:
         for place, (index, span) in enumerate(its):
             tie = f' corresp="#{key}.u{number}"' if place else f' xml:id="{key}.u{number}"'
             pieces[index].append((span, unit, tie if len(its) > 1 else ""))
-    facts = (f"<label>{escape(k)}</label><term>{escape(v)}</term>" for k, v in text.metadata.items())
+    facts = (
+        f"<label>{escape(k)}</label><term>{escape(v)}</term>" for k, v in text.metadata.items()
+    )
     yield f'<text xml:id="{key}"><note><title>{escape(text.name)}</title>{"".join(facts)}</note>\n'
     yield "<body>\n<p>\n"
     for number, sentence in enumerate(tokens.sentence_ranges(), start=1):
@@ -87,7 +91,10 @@ def _token(text: Text, index: int, pieces: list[Piece]) -> str:
     tokens = text.tokens
     assert tokens
     start, end, tag = tokens.starts[index], tokens.ends[index], tokens.tags[index]
-    form, space = escape(text.text[start:end]), " " * (tokens.starts[index + 1 : index + 2] != [end])
+    form, space = (
+        escape(text.text[start:end]),
+        " " * (tokens.starts[index + 1 : index + 2] != [end]),
+    )
     is_whole = [span for span, _, _ in pieces] == [(start, end)]
     if tokens.pos[index] in NOT_WORDS:  # `c` holds nothing but text, so its label goes around it
         element = f"<c>{form}{space}</c>"

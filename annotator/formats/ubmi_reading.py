@@ -63,7 +63,14 @@ def ubmi_tables(sources: Iterable[tuple[File, list[Row]]]) -> Iterator[Table]:
         for number, row in enumerate(rows, start=1):
             try:
                 entry, metadata, offset = _entry(row, number)
-            except (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            except (
+                KeyError,
+                IndexError,
+                TypeError,
+                ValueError,
+                AttributeError,
+                RecursionError,
+            ) as error:
                 raise file.error(
                     f"row {number} is not UBMI: it needs a context, a pme, a position [start, end] "
                     "and the label m, l or o, and its additional_information must be JSON."
@@ -78,7 +85,9 @@ def ubmi_tables(sources: Iterable[tuple[File, list[Row]]]) -> Iterator[Table]:
                 table = tables.setdefault(name, Table(file.name, name, [""], []))
                 table.entries.append(entry)
                 table.metadata[entry.text] = metadata
-                place = orders.setdefault((name, entry.text, entry.sentence, entry.context), len(orders))
+                place = orders.setdefault(
+                    (name, entry.text, entry.sentence, entry.context), len(orders)
+                )
                 sort_keys[name].append((offset, place, entry.spans[0][0] if entry.spans else 0))
     for name, table in tables.items():
         texts = {text: place for place, text in enumerate(table.metadata)}
@@ -94,7 +103,9 @@ def _entry(row: Row, number: int) -> tuple[Entry, dict[str, str], int]:
     start, end = map(int, _parsed(row["position"]))
     label = LABELS[str(row["label"]).strip().lower()]
     fields = fields_of(label)
-    entry = Entry(number, row["pme"].strip(), {}, context=row["context"].rstrip(), spans=[(start, end)])
+    entry = Entry(
+        number, row["pme"].strip(), {}, context=row["context"].rstrip(), spans=[(start, end)]
+    )
     if not entry.context or start < 0:
         raise ValueError(row)
     layers = {name: extra[name] for name in IMPORTED_FIELDS if extra.get(name) not in (None, "")}

@@ -54,8 +54,16 @@ def write_xlsx(texts: Iterable[Text], out: Path, extra: Sequence[str]) -> int:
     return number
 
 
+def extra_columns(texts: Iterable[Text]) -> list[str]:
+    names: set[str] = set()
+    for text in texts:
+        names.update(f"text:{key}" for key in text.metadata)
+        for units in text.labels.values():
+            names.update(f"layer:{key}" for unit in units for key in unit.record.get("layers", ()))
+    return sorted(names)
+
+
 def _rows(texts: Iterable[Text], extra: Sequence[str]) -> Iterator[Row]:
-    """`extra` names further columns: "layer:KEY" and "text:KEY", for metadata."""
     yield [*HEADER, *extra]
     keys = [name.split(":", 1) for name in extra]
     for text in texts:

@@ -136,6 +136,8 @@ def free_name(name: str, taken: set[str]) -> str:
 
 def adopt_projects(user: User, **signal: object) -> None:
     for project in Project.objects.all():
+        # Work restored or imported under this name is theirs.
+        project.members.filter(name=user.name, user=None, is_model=False).update(user=user)
         add_member(project, user, "manager")
 
 

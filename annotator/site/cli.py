@@ -10,10 +10,10 @@ from django.core.management import execute_from_command_line
 USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
 
   mipvu serve            start the web server and the worker
-  mipvu import           add texts to a project
+  mipvu import           add texts, corpora or sheets to a project; restore an archive
   mipvu stats            count a project's labels
-  mipvu agreement        report how well annotators agree
-  mipvu export           write a project as a corpus
+  mipvu agreement        report how well annotators agree, in a project or a sheet
+  mipvu export           write a project as a corpus, a table or an archive
   mipvu suggest          suggest labels for a file
   mipvu train            train a suggestion model or the tagger
   mipvu evaluate         score a suggestion model

@@ -125,6 +125,7 @@ SPECTACULAR_SETTINGS = {
 JOB_KINDS = {
     "tokenise": ("texts", "annotator.corpus.tasks.tokenise_document"),
     "suggest": ("suggestions", "annotator.suggestions.tasks.suggest"),
+    "import": ("files", "annotator.exchange.tasks.import_files"),
     "export": ("files", "annotator.exchange.tasks.export"),
 }
 

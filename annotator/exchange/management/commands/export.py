@@ -16,10 +16,14 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True)
         parser.add_argument("--format", choices=get_args(Format), required=True)
-        parser.add_argument("--out", type=Path, required=True, help="a folder, or a .zip")
+        parser.add_argument(
+            "--out", type=Path, required=True, help="a file; for ubmi, a folder or a .zip"
+        )
         parser.add_argument("--round", help="default: each text’s latest")
         parser.add_argument("--annotator", help="only this person’s labels")
         parser.add_argument("--majority", action="store_true", help="settle disagreements by vote")
+        parser.add_argument("--everyone", action="store_true", help="each annotator’s own labels")
+        parser.add_argument("--pseudonyms", action="store_true", help="in place of names")
         parser.add_argument("--sampling", choices=get_args(Sampling), default="all")
         parser.add_argument("--jsonl", action="store_true", help="JSON Lines in place of Parquet")
         parser.add_argument("--seed", type=int, help="for the splits")
@@ -31,4 +35,5 @@ class Command(BaseCommand):
             exported = export(project, request, None, out, progress)
         for note in exported.notes:
             self.note(note)
-        self.stdout.write(f"Wrote {exported.rows} rows to {out}: {', '.join(exported.subsets)}.")
+        subsets = f": {', '.join(exported.subsets)}" if exported.subsets else ""
+        self.stdout.write(f"Wrote {exported.rows} rows to {out}{subsets}.")

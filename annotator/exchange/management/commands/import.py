@@ -6,11 +6,13 @@ from django.db import transaction
 
 from annotator.command import Command as BaseCommand
 from annotator.command import validated
-from annotator.corpus.services import add_texts, tokens_for
 from annotator.errors import UserError
+from annotator.exchange import archive, imports
+from annotator.exchange.options import add_reading_options, choices_in, files_at
+from annotator.exchange.preparing import check_text, tag
 from annotator.formats.files import File
-from annotator.formats.plain_text import read_text
-from annotator.language.languages import checked_language
+from annotator.formats.reading import Reading
+from annotator.language.languages import checked_language, language_codes
 from annotator.procedure.steps import Procedure
 from annotator.progress import terminal_progress
 from annotator.projects.models import Project
@@ -18,19 +20,26 @@ from annotator.projects.services import NewProject, create_project
 
 
 class Command(BaseCommand):
-    help = "Add plain texts to a project, which is made if it does not exist. All or nothing."
+    help = (
+        "Add texts, labelled corpora or spreadsheets to a project, which is made if it does not "
+        "exist; or restore an archive. All or nothing."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--project", required=True)
-        parser.add_argument("--language", help="a code such as en or nl, for a new project")
         parser.add_argument("--procedure", choices=get_args(Procedure), help="for a new project")
-        parser.add_argument("--encoding", help="if the files’ is not recognised")
+        parser.add_argument("--annotator", help="whose labels these are, if there is one set")
+        add_reading_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         given = {name: options[name] for name in ("language", "procedure") if options[name]}
         wanted = validated(NewProject, name=options["project"], **given)
         wanted.language = checked_language(wanted.language)
+        choices, files = choices_in(options), files_at(options["files"])
+        if any(map(archive.is_archive, files)):
+            self._restore(files, wanted.name)
+            return
         if project := Project.objects.filter(name=wanted.name).first():
             for name, its in (
                 ("language", project.language),
@@ -38,25 +47,38 @@ class Command(BaseCommand):
             ):
                 if name in given and getattr(wanted, name) != its:
                     raise UserError(f"The {name} of “{project.name}” is {its}, and cannot change.")
-        language = project.language if project else wanted.language
 
-        texts = [read_text(File.read(f), language, options["encoding"]) for f in options["files"]]
-        done, total = 0, sum(len(text.text) for text in texts)
+        reading = Reading(files, project.language if project else wanted.language, choices)
+        reading.questions += reading.wordless()
+        for sheet in reading.sheets[:20]:
+            self.note(str(sheet))
+        reading.settled()
+        named = reading.corpus.language
+        is_assumed = not (project or "language" in given)
+        if is_assumed and named in language_codes():
+            wanted.language, is_assumed = checked_language(named), False
+        language = project.language if project else wanted.language
+        corpus = reading.texts(language)
+        for text in corpus.texts:
+            check_text(text)
         with terminal_progress("Cutting and tagging") as progress:
-            for text in texts:
-                size = len(text.text)
-                text.tokens = tokens_for(
-                    text.text,
-                    language,
-                    lambda n, of: progress(done + size * n // of, total),  # noqa: B023
-                )
-                done += size
+            tag(corpus.texts, language, progress)
         with transaction.atomic():
-            added = add_texts(project or create_project(wanted, None), texts)
+            into = project or create_project(wanted, None)
+            added = imports.store(into, corpus, choices.annotator)
+
         if not project:
-            assumed = "" if "language" in given else " (English; --language gives another)"
+            assumed = " (English; --language gives another)" if is_assumed else ""
             self.note(f"Made the project “{wanted.name}”, in the language {language}{assumed}.")
         for note in added.notes:
             self.note(note)
-        words = sum(document.words for document in added.documents)
-        self.stdout.write(f"Added to “{wanted.name}”: {len(added.documents)} texts, {words} words.")
+        self.stdout.write(f"Added to “{wanted.name}”: {added.texts} texts, {added.words} words.")
+        for its in added.label_sets:
+            self.stdout.write(f"{its.annotator}: {its.judged} units judged, {its.mrw} MRWs.")
+
+    def _restore(self, files: list[File], name: str) -> None:
+        if len(files) > 1:
+            raise UserError("An archive is a project of its own. Import it alone.")
+        with terminal_progress("Restoring") as progress:
+            project = archive.restore(files[0], name, None, progress)
+        self.stdout.write(f"Restored “{project.name}”: {project.documents.count()} texts.")

@@ -4,8 +4,9 @@ from django.db.models import QuerySet
 from django.http import FileResponse
 
 from annotator.errors import UserError
+from annotator.exchange.archive import check_may_archive
 from annotator.exchange.downloads import file_of
-from annotator.exchange.exports import Exported, ExportRequest
+from annotator.exchange.exports import SUFFIXES, Exported, ExportRequest
 from annotator.jobs import services as jobs
 from annotator.jobs.models import Job, State
 from annotator.procedure.schema import Schema
@@ -26,6 +27,9 @@ class ExportView(Schema):
 
 @routes.post(f"{PROJECT}/exports", overseer)
 def start_export(member: Member, body: ExportRequest) -> ExportView:
+    body.check()
+    if body.format == "archive":
+        check_may_archive(member)
     (job,) = jobs.enqueue(member.project, "export", owner=member, arguments=body.model_dump())
     return _view(job)
 
@@ -46,9 +50,8 @@ def download_export(member: Member, export_id: int) -> FileResponse:
     job = _own(member).get(pk=export_id, state="done")
     if not file_of(job).exists():
         raise UserError("This file is no longer on the server. Export it again.")
-    return FileResponse(
-        file_of(job).open("rb"), as_attachment=True, filename=f"{job.result['name']}.zip"
-    )
+    name = job.result["name"] + SUFFIXES[job.result["format"]]
+    return FileResponse(file_of(job).open("rb"), as_attachment=True, filename=name)
 
 
 def _own(member: Member) -> QuerySet[Job]:

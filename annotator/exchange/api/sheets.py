@@ -1,0 +1,48 @@
+"""Agreement on sheets that are in no project. Nothing is stored, so each call sends the files."""
+
+from pydantic import Field, ValidationError
+
+from annotator.accounts.access import signed_in
+from annotator.accounts.models import User
+from annotator.agreement.items import ItemFilter, ItemPage
+from annotator.errors import InvalidInputError
+from annotator.exchange.imports import SheetReading
+from annotator.exchange.sheet_reports import TooFewAnnotatorsError, report_on_sheets
+from annotator.formats.files import File
+from annotator.formats.reading import Choices, Reading
+from annotator.language.languages import checked_language
+from annotator.procedure.schema import Name, Schema
+from annotator.statistics.report import Options, Report
+from annotator.web.routes import routes
+
+
+class SheetQuery(Options, ItemFilter):
+    language: Name = "en"
+    choices: str = Field("{}", description="A `Choices` object, as JSON.")
+
+
+class SheetAgreement(Schema):
+    reading: SheetReading
+    report: Report | None = Field(None, description="Null while there are questions.")
+    items: ItemPage | None = None
+
+
+@routes.post("sheet-agreement", signed_in)
+def report_on_sheet(user: User, files: list[File], query: SheetQuery) -> SheetAgreement:
+    try:
+        choices = Choices.model_validate_json(query.choices)
+    except ValidationError as error:
+        raise InvalidInputError(error) from error
+    reading = Reading(files, checked_language(query.language), choices)
+    answer = SheetAgreement(reading=SheetReading.of(reading))
+    if not reading.questions:
+        try:
+            found = report_on_sheets(
+                reading, Options(**query.model_dump(include=set(Options.model_fields)))
+            )
+        except TooFewAnnotatorsError as error:
+            answer.reading.questions.append(str(error))
+        else:
+            answer.report = found.report
+            answer.items = found.items.page(found.report, query, found.texts)
+    return answer
