@@ -38,7 +38,7 @@ class Counts(Schema):
 
 
 def count(labels: Labels) -> Counts:
-    documents, words = labels.project.documents, labels.reading.words
+    documents, words = labels.project.documents.filter(is_tutorial=False), labels.reading.words
     standing, comparison = labels.standing, labels.comparison
     relation = standing.codes & codes.RELATION
     unlabelled = words.is_word & words.opens_unit & ~comparison.covered(standing)

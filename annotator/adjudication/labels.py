@@ -67,6 +67,12 @@ class Labels:
         alone = {m.name: Comparison([marks], nobody) for m, marks in self.annotators.items()}
         return {name: (comparison, comparison.standing()) for name, comparison in alone.items()}
 
+    def read_outlines(self) -> None:
+        """Enough of each record to count by, in a third of the time that the whole takes."""
+        self.reading.read_outlines(self.annotators)
+        self.reading.read_records(self.annotators, has_details=True)
+        self.reading.read_records_of(self.comparison.decided, self._decisions)
+
     def texts(self) -> Iterator[Text]:
         """With their standing units."""
         comparison, words = self.comparison, self.reading.words
@@ -148,8 +154,11 @@ class Labels:
                 f"The labels of “{round.name}” are left out until that round is closed. "
                 f"They are in {_listed(names[key] for key in sorted(documents))}."
             )
+        corpus = self.project.documents.filter(is_tutorial=False).order_by("pk")
         begun = labelled.union(*waiting.values())
-        if unseen := [name for key, name in names.items() if key not in begun]:
+        if unseen := [
+            names[key] for key in corpus.values_list("pk", flat=True) if key not in begun
+        ]:
             self.notes.append(f"There are no labels to use in {_listed(unseen)}.")
 
 

@@ -1,13 +1,17 @@
 from datetime import datetime
+from typing import Literal
 
+from django.http import HttpResponse
 from pydantic import Field
 
 from annotator.agreement import services
+from annotator.agreement.downloads import bundle_of, ratings_download
 from annotator.agreement.items import ItemFilter, ItemPage, Items
 from annotator.agreement.models import StoredReport
 from annotator.coding.api.rounds import ROUND
 from annotator.coding.visibility import visible_rounds
 from annotator.errors import ForbiddenError
+from annotator.papers.bundle import Kind
 from annotator.procedure.schema import Name, Schema
 from annotator.projects.access import PROJECT, any_member, overseer
 from annotator.projects.models import Member
@@ -20,6 +24,10 @@ REPORT = f"{PROJECT}/reports/<int:report_id>"
 
 class ReportRequest(Options):
     annotators: list[Name] = Field([], description="Those to compare, if not everyone.")
+
+
+class ReportDownload(Schema):
+    kind: Literal[Kind, "ratings"]
 
 
 class ReportSummary(Schema):
@@ -56,6 +64,14 @@ def read_report(member: Member, report_id: int) -> services.RoundReport:
 def list_items(member: Member, report_id: int, query: ItemFilter) -> ItemPage:
     items = Items.unpacked(stored(member, report_id).ratings)
     return items.page(read_report(member, report_id), query)
+
+
+@routes.get(f"{REPORT}/download", any_member)
+def download_report(member: Member, report_id: int, query: ReportDownload) -> HttpResponse:
+    report = read_report(member, report_id)
+    if query.kind == "ratings":
+        return ratings_download(report, Items.unpacked(stored(member, report_id).ratings))
+    return bundle_of(report).download(query.kind)
 
 
 def stored(member: Member, report_id: int) -> StoredReport:

@@ -1,8 +1,10 @@
 from collections.abc import Collection
 
 from django.db.models import Count
+from pydantic import Field
 
 from annotator.agreement.items import Items
+from annotator.agreement.methods import methods
 from annotator.agreement.models import StoredReport
 from annotator.coding.models import Round
 from annotator.coding.reading import Reading
@@ -21,6 +23,7 @@ class RoundReport(Report):
     fixed_units: bool
     saw_suggestions: list[str]
     model_labelled: list[str]
+    methods: list[str] = Field([], description="A paragraph for a paper, then its references.")
 
 
 def report_on(
@@ -54,6 +57,15 @@ def report_on(
         model_labelled=[member.name for member in annotators if member.is_model],
     )
     report.notes = _notes(report)
+    dictionaries = {
+        meaning["dictionary"]
+        for marks in annotators.values()
+        for record in marks.records.values()
+        for meaning in (record.get("contextual", {}), record.get("basic", {}))
+        if "dictionary" in meaning
+    }
+    counts = len(report.model_labelled), len(report.saw_suggestions)
+    report.methods = methods(report, round, dictionaries, *counts)
     return report, Items.of(study, reading.document_ids, in_full)
 
 

@@ -106,7 +106,7 @@ def checked_unit(
         found.append(f"“{record.pos}” is not a word class.")
     if record.antecedent:
         found += _place_faults(record.antecedent, tokens)
-        if _overlap([*unit.spans, *record.antecedent]):
+        if overlap([*unit.spans, *record.antecedent]):
             found.append("A word cannot stand for itself.")
     if found:
         raise UserError(" ".join(found))
@@ -140,9 +140,9 @@ def _apply(assignment: Assignment, write: Write, tokenisation: UUID, method: Met
     except UserError as error:
         raise _KeptApartError("refused", str(error)) from error
     spans = [span for unit in write.add for span in unit.spans]
-    if _overlap(spans):
+    if overlap(spans):
         raise _KeptApartError("refused", "Two units cannot share a character.")
-    if _overlap(
+    if overlap(
         spans + [span for unit in near if unit.start not in versions for span in unit.spans]
     ):
         raise _KeptApartError("stale", STALE)
@@ -180,6 +180,6 @@ def _check_fixed(
             raise UserError("In this round the lexical units are fixed for everyone.")
 
 
-def _overlap(spans: list[Span]) -> bool:
+def overlap(spans: list[Span]) -> bool:
     edges = [edge for span in sorted(spans) for edge in span]
     return edges != sorted(edges)

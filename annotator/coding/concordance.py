@@ -15,7 +15,6 @@ from annotator.procedure.codes import RELATION, UNSEEN
 from annotator.procedure.record import UnitRecord
 from annotator.procedure.schema import Schema
 
-CONTEXT_CHARACTERS = 70
 MOST_LINES = 100
 
 Place = tuple[Assignment, int, int, dict[str, Any] | None]  # with its start, end and record
@@ -45,14 +44,14 @@ class Inconsistency(Schema):
     lines: list[Line]
 
 
-def quotation(document: Document | Text, start: int, end: int) -> dict[str, Any]:
+def quotation(document: Document | Text, start: int, end: int, context: int = 70) -> dict[str, Any]:
     """The fields of a `Quotation`."""
     text = document.text
-    before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
-    after = text[end : end + CONTEXT_CHARACTERS]
-    if start > CONTEXT_CHARACTERS:
+    before = text[max(start - context, 0) : start]
+    after = text[end : end + context]
+    if start > context:
         before = "…" + before[before.find(" ") + 1 :]
-    if end + CONTEXT_CHARACTERS < len(text):
+    if end + context < len(text):
         after = (after.rpartition(" ")[0] or after) + "…"
     words = text[start:end]
     return {"text": document.name, "start": start, "before": before, "words": words, "after": after}

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from django.db.models import BigIntegerField, F, QuerySet
+from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
 from annotator.coding.models import Assignment, Judgement
@@ -50,6 +52,17 @@ class Reading:
             if member in annotators:
                 self.read_records_of(annotators[member], by_document, **which)
 
+    def read_outlines(self, annotators: Mapping[Member, Marks]) -> None:
+        """Each unit's record, as far as its lemma and word class."""
+        outline = cache(lambda lemma, pos: {"lemma": lemma, "pos": pos})
+        for member, by_document in self._judgements().items():
+            if marks := annotators.get(member):
+                unit_at = _units_by_start(marks)
+                for document, units in by_document.items():
+                    for start, lemma, pos in units.values_list("start", "lemma", KT("record__pos")):
+                        if (unit := unit_at.get(start + self.offsets[document])) is not None:
+                            marks.records[unit] = outline(lemma, pos)
+
     def marks(self, by_document: Mapping[int, QuerySet[Any]]) -> Marks:
         columns, parts = [np.empty((3, 0), np.int64)], {}
         for document, units in sorted(by_document.items()):
@@ -66,7 +79,7 @@ class Reading:
     def read_records_of(
         self, marks: Marks, by_document: Mapping[int, QuerySet[Any]], **which: Any
     ) -> None:
-        unit_at = {start: unit for unit, start in enumerate(marks.starts.tolist())}
+        unit_at = _units_by_start(marks)
         for document, units in by_document.items():
             for start, record in units.filter(**which).values_list("start", "record"):
                 if (unit := unit_at.get(start + self.offsets[document])) is not None:
@@ -79,3 +92,7 @@ class Reading:
         for row in sorted(rows, key=lambda row: row.member_id):
             found[members[row.member_id]][row.document_id] = row.judgements.all()
         return found
+
+
+def _units_by_start(marks: Marks) -> dict[int, int]:
+    return {start: unit for unit, start in enumerate(marks.starts.tolist())}

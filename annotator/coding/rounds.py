@@ -42,8 +42,8 @@ def extend_first_round(project: Project, **signal: object) -> None:
     for round in project.rounds.filter(takes_all=True, closed_at=None):
         members = project.members.filter(role__in=("manager", "annotator"), user__isnull=False)
         round.annotators.add(*members)
-        texts = list(project.documents.values_list("pk", flat=True))
-        _assign(round, ((member.pk, text) for member in members for text in texts))
+        texts = list(project.documents.filter(is_tutorial=False).values_list("pk", flat=True))
+        assign(round, ((member.pk, text) for member in members for text in texts))
 
 
 @transaction.atomic
@@ -59,7 +59,7 @@ def create_round(project: Project, plan: RoundPlan) -> Round:
     options = plan.model_dump(exclude={"texts", "annotators", "share"})
     round = save_round(Round(project=project, **options))
     round.annotators.add(*annotators)
-    _assign(round, shared_out(sorted(set(plan.texts)), annotators, plan))
+    assign(round, shared_out(sorted(set(plan.texts)), annotators, plan))
     return round
 
 
@@ -110,7 +110,7 @@ def reassign(round: Round, giver: Member, taker: Member) -> int:
         raise UserError(f"{giver.name} has no unfinished text that {taker.name} does not have.")
     round.assignments.filter(member=giver, document__in=texts).update(is_withdrawn=True)
     round.annotators.add(taker)
-    _assign(round, ((taker.pk, text) for text in texts))
+    assign(round, ((taker.pk, text) for text in texts))
     return len(texts)
 
 
@@ -132,7 +132,7 @@ def round_named(project: Project, name: str) -> Round:
     raise UserError(f"“{project.name}” has no round named “{name}”. It has {names}.")
 
 
-def _assign(round: Round, wanted: Iterable[tuple[int, int]]) -> None:
+def assign(round: Round, wanted: Iterable[tuple[int, int]]) -> None:
     given = set(round.assignments.values_list("member", "document"))
     new: Sequence[Assignment] = Assignment.objects.bulk_create(
         Assignment(round=round, member_id=member, document_id=text)

@@ -15,6 +15,7 @@ class Document(models.Model):
     # Null until the worker has cut it.
     tokenisation = models.ForeignKey("Tokenisation", models.SET_NULL, null=True, related_name="+")
     words = models.PositiveIntegerField(default=0)
+    is_tutorial = models.BooleanField(default=False)  # for training, and no part of the corpus
     added_at = models.DateTimeField(auto_now_add=True)
     text = models.TextField()  # last, because SQLite reads through a row to reach a column
 

@@ -19,6 +19,7 @@ OUTSIDE_DICTIONARIES = {
 # Each is sent with `project`, inside the transaction.
 project_created = Signal()
 project_grew = Signal()  # by a member or a text
+member_joined = Signal()  # with `member` alone
 scope_changed = Signal()  # which words are to be judged
 
 
@@ -89,6 +90,7 @@ def add_member(project: Project, user: User, role: Role) -> Member:
         member = Member(project=project, user=user, name=name)
     member.is_removed = False
     change_role(member, role)
+    member_joined.send(Member, member=member)
     return member
 
 

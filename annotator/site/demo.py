@@ -4,11 +4,11 @@ from django.db import transaction
 
 from annotator.agreement.services import store_report
 from annotator.coding.imported import add_closed_round
+from annotator.coding.marked_texts import MarkedText
 from annotator.corpus.services import add_texts
 from annotator.projects.models import Project
 from annotator.projects.services import NewProject, create_project
 from annotator.resources import FIXTURES
-from annotator.site.marked_texts import MarkedText
 from annotator.statistics.report import Options
 
 NAME = "Demo"

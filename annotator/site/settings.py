@@ -61,6 +61,7 @@ APPS = [
     "agreement",
     "adjudication",
     "training",
+    "findings",
     "suggestions",
     "exchange",
 ]

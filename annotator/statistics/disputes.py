@@ -47,6 +47,11 @@ class Comparison:
         return self.decided.pieces > 0
 
     @cached_property
+    def is_judged(self) -> Bools:
+        covered = (marks.covering(marks.codes != codes.UNSEEN) for marks in self.everyone)
+        return np.asarray(sum(covered, np.zeros(len(self.words), int)) > 0)
+
+    @cached_property
     def cases(self) -> Ints:
         """For each token, its case: the tokens that anyone's units tie together are one."""
         links = [
@@ -139,7 +144,7 @@ class Comparison:
 
 def merged(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """What several annotators' records of one label have in common: no field that they dispute."""
-    if len(records) == 1:
+    if all(record is records[0] for record in records):
         return records[0]
     common: dict[str, Any] = {}
     for field in dict.fromkeys(field for record in records for field in record):

@@ -3,9 +3,12 @@ import { createBrowserRouter, Outlet } from "react-router";
 import { AccountPage } from "./accounts/AccountPage";
 import { JoinPage, ResetPage, SetupPage } from "./accounts/LinkPages";
 import { SignedIn } from "./accounts/SignedIn";
+import { AdjudicationPage } from "./adjudication/AdjudicationPage";
 import { AgreementPage } from "./agreement/AgreementPage";
 import { ReportPage } from "./agreement/ReportPage";
 import { ExportPage } from "./exports/ExportPage";
+import { ConcordancePage } from "./findings/ConcordancePage";
+import { FindingsPage } from "./findings/FindingsPage";
 import { LexiconPage } from "./lexicon/LexiconPage";
 import { CodebookPage } from "./projects/CodebookPage";
 import { ProjectLayout } from "./projects/ProjectLayout";
@@ -22,6 +25,9 @@ const projectPages = [
   { path: "rounds", element: <RoundsPage /> },
   { path: "agreement", element: <AgreementPage /> },
   { path: "agreement/:reportId", element: <ReportPage /> },
+  { path: "adjudication", element: <AdjudicationPage /> },
+  { path: "findings", element: <FindingsPage /> },
+  { path: "concordance", element: <ConcordancePage /> },
   { path: "lexicon", element: <LexiconPage /> },
   { path: "codebook", element: <CodebookPage /> },
   { path: "export", element: <ExportPage /> },

@@ -23,6 +23,7 @@ class RoundSettings(Schema):
 class RoundView(RoundSettings):
     id: int
     plan: Plan
+    feedback: str
     annotators: list[str]
     takes_all: bool
     is_blind: bool
@@ -132,7 +133,9 @@ def list_late_changes(member: Member, round_id: int) -> list[KeptApart]:
 
 def _view(round: Round, is_visible: bool) -> RoundView:
     plain = ("id", "name", "suggestions", "plan", "takes_all", "is_blind", "is_imported")
-    shown = {name: getattr(round, name) for name in (*plain, "fixed_units", "closed_at")}
+    shown = {
+        name: getattr(round, name) for name in (*plain, "feedback", "fixed_units", "closed_at")
+    }
     return RoundView(
         **shown,
         annotators=[annotator.name for annotator in round.annotators.all()],

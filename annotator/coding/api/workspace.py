@@ -57,6 +57,7 @@ class Workspace(Schema):
     cursor: int
     is_closed: bool
     fixed_units: bool
+    is_training: bool
     next_assignment: int | None
 
 
@@ -124,6 +125,7 @@ def open_assignment(assignment: Assignment) -> Workspace:
         "has_read": assignment.has_read,
         "cursor": assignment.cursor,
         "is_closed": bool(assignment.frozen_tokens_id) or assignment.is_withdrawn,
+        "is_training": bool(assignment.round.feedback),
         "fixed_units": assignment.round.fixed_units,
         "next_assignment": unfinished.order_by("document").values_list("pk", flat=True).first(),
     }

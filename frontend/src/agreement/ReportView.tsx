@@ -10,7 +10,10 @@ import { Confusion, Forest, PairMap } from "./charts";
 import { Figures } from "./Figures";
 
 type AboutRound = "project" | "round" | "rules" | "was_open" | "was_blind" | "fixed_units";
-export type Report = Omit<RoundReport, AboutRound | "saw_suggestions" | "model_labelled">;
+export type Report = Omit<
+  RoundReport,
+  AboutRound | "saw_suggestions" | "model_labelled" | "methods"
+>;
 export type Filter = NonNullable<operations["list_items"]["parameters"]["query"]>;
 type View = { title: string; filter: Filter };
 

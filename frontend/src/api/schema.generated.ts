@@ -4,6 +4,22 @@
  */
 
 export interface paths {
+    "/api/archives": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["restore_archive"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/assignments/{assignment_id}": {
         parameters: {
             query?: never;
@@ -96,6 +112,23 @@ export interface paths {
         put?: never;
         /** @description An entry for each word, in order. */
         post: operations["look_up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assignments/{assignment_id}/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Marks what has been finished since the last call, and gives all that is marked, in turn. */
+        post: operations["fetch_feedback"];
         delete?: never;
         options?: never;
         head?: never;
@@ -448,6 +481,72 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_findings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/findings/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_findings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The caller's own that are under way, failed or waiting to be confirmed, the newest first. */
+        get: operations["list_imports"];
+        put?: never;
+        /** @description Plain texts are added at once. Anything else is read by the worker. */
+        post: operations["start_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/imports/{import_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_import"];
+        put: operations["revise_import"];
+        post?: never;
+        delete: operations["cancel_import"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/invitations": {
         parameters: {
             query?: never;
@@ -561,6 +660,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/reports/{report_id}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/reports/{report_id}/items": {
         parameters: {
             query?: never;
@@ -609,6 +724,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/rounds/{round_id}/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_cases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/rounds/{round_id}/close": {
         parameters: {
             query?: never;
@@ -619,6 +750,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["close_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/rounds/{round_id}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The annotators' own judgements never change. */
+        post: operations["decide"];
         delete?: never;
         options?: never;
         head?: never;
@@ -674,6 +822,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/rounds/{round_id}/remarks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["add_remark"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/rounds/{round_id}/reports": {
         parameters: {
             query?: never;
@@ -684,6 +848,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["make_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/rounds/{round_id}/scores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A trainee sees only their own. */
+        get: operations["list_scores"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -748,8 +929,57 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description If one file cannot be read, none is stored. */
+        /** @description Plain texts only: `imports` takes every format. If one cannot be read, none is stored. */
         post: operations["upload_texts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/training-rounds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["create_training_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The project's concordance: a line for each judgement. */
+        get: operations["list_uses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/uses/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_uses"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -782,6 +1012,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["make_first_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sheet-agreement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["report_on_sheet"];
         delete?: never;
         options?: never;
         head?: never;
@@ -902,6 +1148,24 @@ export interface components {
         };
         /** AssignmentViewList */
         AssignmentViewList: components["schemas"]["AssignmentView"][];
+        /**
+         * Association
+         * @description Pearson's χ², without continuity correction, on groups by MRW or not.
+         */
+        Association: {
+            /** Chi Square */
+            chi_square: number;
+            /** Df */
+            df: number;
+            /** P */
+            p: number;
+            /** Cramers V */
+            cramers_v: number;
+            /** Residuals */
+            residuals: number[];
+            /** Has Small Cells */
+            has_small_cells: boolean;
+        };
         /** Background */
         Background: {
             /** Worker Is Alive */
@@ -946,6 +1210,42 @@ export interface components {
             /** Groups */
             groups: components["schemas"]["Named"][];
         };
+        /** Case */
+        Case: {
+            /** Text */
+            text: string;
+            /** Start */
+            start: number;
+            /** Before */
+            before: string;
+            /** Words */
+            words: string;
+            /** After */
+            after: string;
+            /** Document */
+            document: number;
+            /** Tokens */
+            tokens: components["schemas"]["CaseWord"][];
+            /** Views */
+            views: components["schemas"]["View"][];
+            settlement: components["schemas"]["Settlement"] | null;
+            /** Remarks */
+            remarks: components["schemas"]["RemarkView"][];
+        };
+        /** CaseWord */
+        CaseWord: {
+            /** Span */
+            span: [
+                number,
+                number
+            ];
+            /** Form */
+            form: string;
+            /** Lemma */
+            lemma: string;
+            /** Pos */
+            pos: string;
+        };
         /** Choice */
         Choice: {
             /** Value */
@@ -971,6 +1271,15 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** Code */
+        Code: {
+            /** Value */
+            value: string;
+            /** Count */
+            count: number;
+            /** Label */
+            label: string | null;
+        };
         /** CodebookVersion */
         CodebookVersion: {
             /** Version */
@@ -987,6 +1296,18 @@ export interface components {
         };
         /** CodebookVersionList */
         CodebookVersionList: components["schemas"]["CodebookVersion"][];
+        /** ColumnView */
+        ColumnView: {
+            /** Header */
+            header: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "word" | "label" | "annotator" | "text" | "sentence" | "context" | "index" | "position" | "lemma" | "pos" | "kind" | "borderline" | "personification" | "flag" | "contextual" | "basic" | "source" | "target" | "comment" | "layer" | "body" | "metadata" | "ignore";
+            /** Examples */
+            examples: string[];
+        };
         /**
          * Columns
          * @description An item for each token, but for `sentences`, which has the first token of each.
@@ -1055,6 +1376,15 @@ export interface components {
         };
         /** DictionaryViewList */
         DictionaryViewList: components["schemas"]["DictionaryView"][];
+        /** DomainPair */
+        DomainPair: {
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+            /** Count */
+            count: number;
+        };
         /** DomainView */
         DomainView: {
             /** Name */
@@ -1096,9 +1426,21 @@ export interface components {
             /**
              * Format
              * @default ubmi
-             * @constant
+             * @enum {string}
              */
-            format?: "ubmi";
+            format?: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "archive";
+            /**
+             * Everyone
+             * @description Each annotator’s own labels: csv, xlsx and jsonl.
+             * @default false
+             */
+            everyone?: boolean;
+            /**
+             * Pseudonyms
+             * @description “Annotator 1” and so on, in place of names.
+             * @default false
+             */
+            pseudonyms?: boolean;
             /**
              * Sampling
              * @default all
@@ -1146,11 +1488,23 @@ export interface components {
         Exported: {
             /** Name */
             name: string;
+            /**
+             * Format
+             * @default ubmi
+             * @enum {string}
+             */
+            format: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "archive";
             /** Rows */
             rows: number;
-            /** Subsets */
+            /**
+             * Subsets
+             * @default []
+             */
             subsets: string[];
-            /** Notes */
+            /**
+             * Notes
+             * @default []
+             */
             notes: string[];
         };
         /**
@@ -1173,6 +1527,33 @@ export interface components {
              */
             reason: string | null;
         };
+        /** Findings */
+        Findings: {
+            /** Open Disagreements */
+            open_disagreements: number;
+            /** Resamples */
+            resamples: number;
+            /** Seed */
+            seed: number;
+            /** Notes */
+            notes: string[];
+            /** Profiles */
+            profiles: components["schemas"]["Profile"][];
+        };
+        /** Group */
+        Group: {
+            /** Name */
+            name: string;
+            density: components["schemas"]["Share"];
+        };
+        /** Grouping */
+        Grouping: {
+            /** By */
+            by: string;
+            /** Groups */
+            groups: components["schemas"]["Group"][];
+            association: components["schemas"]["Association"] | null;
+        };
         /** Handed */
         Handed: {
             /** Texts */
@@ -1185,6 +1566,49 @@ export interface components {
             /** Taker */
             taker: number;
         };
+        /** ImportRequest */
+        ImportRequest: {
+            choices: components["schemas"]["Choices"];
+            /**
+             * Is Confirmed
+             * @description Otherwise the files are only read again.
+             * @default false
+             */
+            is_confirmed?: boolean;
+        };
+        /**
+         * ImportView
+         * @description When it is done, it has either `added`, or a `reading` that waits to be confirmed.
+         */
+        ImportView: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
+            /** Note */
+            note: string;
+            /** Files */
+            files: string[];
+            choices: components["schemas"]["Choices"];
+            /** @default null */
+            reading: components["schemas"]["SheetReading"] | null;
+            /**
+             * @description Null while there are questions.
+             * @default null
+             */
+            preview: components["schemas"]["Summary"] | null;
+            /** @default null */
+            added: components["schemas"]["Summary"] | null;
+        };
+        /** ImportViewList */
+        ImportViewList: components["schemas"]["ImportView"][];
         /** Inconsistency */
         Inconsistency: {
             /** Lemma */
@@ -1290,6 +1714,32 @@ export interface components {
         };
         /** KeptApartList */
         KeptApartList: components["schemas"]["KeptApart"][];
+        /** KeyNote */
+        KeyNote: {
+            /** Start */
+            start: number;
+            /** Word */
+            word: string;
+            /** Given */
+            given: string;
+            /** Key */
+            key: string;
+            /** Is Right */
+            is_right: boolean;
+            /** Step */
+            step: string | null;
+            /** Explanation */
+            explanation: string;
+        };
+        /** LabelSet */
+        LabelSet: {
+            /** Annotator */
+            annotator: string;
+            /** Judged */
+            judged: number;
+            /** Mrw */
+            mrw: number;
+        };
         /** Layer */
         Layer: {
             /** Key */
@@ -1331,6 +1781,17 @@ export interface components {
             /** Unseen */
             unseen: number;
         };
+        /** LemmaCount */
+        LemmaCount: {
+            /** Lemma */
+            lemma: string;
+            /** Word Class */
+            word_class: string;
+            /** Mrw */
+            mrw: number;
+            /** Uses */
+            uses: number;
+        };
         /** Line */
         Line: {
             /** Text */
@@ -1363,6 +1824,19 @@ export interface components {
                 string
             ][];
         };
+        /** Marked */
+        Marked: {
+            /** Start */
+            start: number;
+            /** Words */
+            words: number;
+            /** Right */
+            right: number;
+            /** Corrections */
+            corrections: components["schemas"]["KeyNote"][];
+        };
+        /** MarkedList */
+        MarkedList: components["schemas"]["Marked"][];
         /**
          * Meaning
          * @description A dictionary's sense, worded as it was then; or, with no dictionary, free text.
@@ -1471,6 +1945,15 @@ export interface components {
              * @enum {string}
              */
             procedure?: "mipvu" | "mip";
+        };
+        /** NewRemark */
+        NewRemark: {
+            /** Document */
+            document: number;
+            /** Start */
+            start: number;
+            /** Text */
+            text: string;
         };
         /** Option */
         Option: {
@@ -1585,6 +2068,20 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /** Profile */
+        Profile: {
+            /** Annotator */
+            annotator: string | null;
+            density: components["schemas"]["Share"];
+            /** Kinds */
+            kinds: components["schemas"]["Group"][];
+            /** Groupings */
+            groupings: components["schemas"]["Grouping"][];
+            /** Lemmas */
+            lemmas: components["schemas"]["LemmaCount"][];
+            /** Domains */
+            domains: components["schemas"]["DomainPair"][];
+        };
         /**
          * Progress
          * @description By person and not by text, which would give away the texts that are coded twice.
@@ -1640,6 +2137,29 @@ export interface components {
             pos: string;
             meaning: components["schemas"]["Meaning"] | null;
         };
+        /** Queue */
+        Queue: {
+            /** Open */
+            open: number;
+            /** Settled */
+            settled: number;
+            /**
+             * Total
+             * @description That pass the filter.
+             */
+            total: number;
+            /**
+             * Lemmas
+             * @description Those with the most cases in this state.
+             */
+            lemmas: [
+                string,
+                number
+            ][];
+            /** Cases */
+            cases: components["schemas"]["Case"][];
+            method: components["schemas"]["Method"];
+        };
         /** Rate */
         Rate: {
             /** Annotator */
@@ -1657,6 +2177,18 @@ export interface components {
              * @default 0
              */
             at?: number;
+        };
+        /** RemarkView */
+        RemarkView: {
+            /** Author */
+            author: string;
+            /** Text */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
         /**
          * Remembered
@@ -1689,6 +2221,70 @@ export interface components {
             name: string;
             /** New Name */
             new_name: string;
+        };
+        /**
+         * Report
+         * @description Its own figures are for MRW against non-MRW, word by word.
+         */
+        Report: {
+            /** Items */
+            items: number;
+            /** Annotators */
+            annotators: string[];
+            /** Categories */
+            categories: string[];
+            /** Observed */
+            observed: number | null;
+            fleiss: components["schemas"]["Figure"];
+            alpha: components["schemas"]["Figure"];
+            ac1: components["schemas"]["Figure"];
+            /** Cohen */
+            cohen: components["schemas"]["PairFigure"][];
+            /** Confusion */
+            confusion: number[][] | null;
+            /** @default null */
+            cochran_q: components["schemas"]["BiasTest"] | null;
+            /**
+             * Observed On Mrws
+             * @default null
+             */
+            observed_on_mrws: number | null;
+            /** @default null */
+            unanimous: components["schemas"]["Unanimous"] | null;
+            /**
+             * Rates
+             * @default []
+             */
+            rates: components["schemas"]["Rate"][];
+            options: components["schemas"]["Options"];
+            /** Texts */
+            texts: number;
+            /** Sentences */
+            sentences: number;
+            /** Ratings Per Item */
+            ratings_per_item: number;
+            left_out: components["schemas"]["LeftOut"];
+            /** Disagreement Count */
+            disagreement_count: number;
+            boundaries: components["schemas"]["Agreement"];
+            same_units: components["schemas"]["Agreement"];
+            /**
+             * Aspects
+             * @default []
+             */
+            aspects: components["schemas"]["Aspect"][];
+            /**
+             * Breakdowns
+             * @default []
+             */
+            breakdowns: components["schemas"]["Breakdown"][];
+            /** @default null */
+            parted: components["schemas"]["Parting"] | null;
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
         };
         /** ReportRequest */
         ReportRequest: {
@@ -1891,6 +2487,12 @@ export interface components {
             saw_suggestions: string[];
             /** Model Labelled */
             model_labelled: string[];
+            /**
+             * Methods
+             * @description A paragraph for a paper, then its references.
+             * @default []
+             */
+            methods: string[];
         };
         /** RoundSettings */
         RoundSettings: {
@@ -1912,6 +2514,8 @@ export interface components {
              * @enum {string}
              */
             plan: "everyone" | "pairs" | "sample";
+            /** Feedback */
+            feedback: string;
             /** Annotators */
             annotators: string[];
             /** Takes All */
@@ -1991,6 +2595,64 @@ export interface components {
              */
             skipped: string[];
         };
+        /**
+         * Ruling
+         * @description The units that are to stand for one case. With none, the case is open or agreed again.
+         */
+        Ruling: {
+            /** Document */
+            document: number;
+            /**
+             * Start
+             * @description The case's.
+             */
+            start: number;
+            /** Units */
+            units: components["schemas"]["Addition"][];
+            /**
+             * Replaces
+             * @description That the case is known to have a decision already.
+             * @default false
+             */
+            replaces?: boolean;
+        };
+        /** Rulings */
+        Rulings: {
+            /** Rulings */
+            rulings: components["schemas"]["Ruling"][];
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+            /**
+             * Publish
+             * @description Put the basic meaning into the project's lexicon.
+             * @default false
+             */
+            publish?: boolean;
+        };
+        /** Score */
+        Score: {
+            /** Trainee */
+            trainee: string;
+            /** Words */
+            words: number;
+            /** Found */
+            found: number;
+            /** Missed */
+            missed: number;
+            /** Over Marked */
+            over_marked: number;
+            /** Kappa */
+            kappa: number | null;
+            /** By Step */
+            by_step: {
+                [key: string]: number;
+            };
+        };
+        /** ScoreList */
+        ScoreList: components["schemas"]["Score"][];
         /** Sense */
         Sense: {
             /** Dictionary */
@@ -2027,6 +2689,20 @@ export interface components {
             /** Dictionary Address */
             dictionary_address: string;
         };
+        /** Settlement */
+        Settlement: {
+            /** Annotator */
+            annotator: string;
+            /** Units */
+            units: components["schemas"]["Addition"][];
+            /** Reason */
+            reason: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** Setup */
         Setup: {
             /** Name */
@@ -2035,6 +2711,52 @@ export interface components {
             password: string;
             /** Token */
             token: string;
+        };
+        /** Share */
+        Share: {
+            /** Count */
+            count: number;
+            /** Units */
+            units: number;
+            /** Value */
+            value: number | null;
+            /** Ci */
+            ci: [
+                number,
+                number
+            ] | null;
+        };
+        /** SheetAgreement */
+        SheetAgreement: {
+            reading: components["schemas"]["SheetReading"];
+            /**
+             * @description Null while there are questions.
+             * @default null
+             */
+            report: components["schemas"]["Report"] | null;
+            /** @default null */
+            items: components["schemas"]["ItemPage"] | null;
+        };
+        /**
+         * SheetReading
+         * @description How the sheets were read, for the user to correct.
+         */
+        SheetReading: {
+            /** Sheets */
+            sheets: components["schemas"]["SheetView"][];
+            /** Codes */
+            codes: components["schemas"]["Code"][];
+            /** Questions */
+            questions: string[];
+        };
+        /** SheetView */
+        SheetView: {
+            /** Source */
+            source: string;
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: components["schemas"]["ColumnView"][];
         };
         /** Step */
         Step: {
@@ -2077,6 +2799,23 @@ export interface components {
             /** @description Null once nothing more is coming. */
             background: components["schemas"]["Background"] | null;
         };
+        /** Summary */
+        Summary: {
+            /** Texts */
+            texts: number;
+            /**
+             * Words
+             * @description Of the texts that have been cut so far.
+             * @default 0
+             */
+            words: number;
+            /** Openings */
+            openings: components["schemas"]["AddedText"][];
+            /** Label Sets */
+            label_sets: components["schemas"]["LabelSet"][];
+            /** Notes */
+            notes: string[];
+        };
         /** TextView */
         TextView: {
             /** Name */
@@ -2092,6 +2831,28 @@ export interface components {
         };
         /** TextViewList */
         TextViewList: components["schemas"]["TextView"][];
+        /** TrainingPlan */
+        TrainingPlan: {
+            /** Name */
+            name: string;
+            /**
+             * Annotators
+             * @description Annotators who join the project later are added.
+             */
+            annotators: number[];
+            /**
+             * Feedback
+             * @default sentence
+             * @enum {string}
+             */
+            feedback?: "sentence" | "text";
+            /**
+             * Key Round
+             * @description Whose labels are the key. Null: the tutorial.
+             * @default null
+             */
+            key_round?: string | null;
+        };
         /**
          * Unanimous
          * @description Shares of the items that Fleiss' κ uses.
@@ -2194,6 +2955,40 @@ export interface components {
              */
             suggested?: ("none" | "indirect" | "direct" | "implicit" | "flag") | null;
         };
+        /** Use */
+        Use: {
+            /** Text */
+            text: string;
+            /** Start */
+            start: number;
+            /** Before */
+            before: string;
+            /** Words */
+            words: string;
+            /** After */
+            after: string;
+            /** Round */
+            round: string;
+            /** Annotator */
+            annotator: string;
+            record: components["schemas"]["UnitRecord"];
+        };
+        /** UsePage */
+        UsePage: {
+            /** Total */
+            total: number;
+            /** Page Size */
+            page_size: number;
+            /** Uses */
+            uses: components["schemas"]["Use"][];
+        };
+        /** View */
+        View: {
+            /** Annotator */
+            annotator: string;
+            /** Units */
+            units: components["schemas"]["Addition"][];
+        };
         /**
          * Work
          * @description The jobs of one kind that are in one state.
@@ -2244,6 +3039,8 @@ export interface components {
             is_closed: boolean;
             /** Fixed Units */
             fixed_units: boolean;
+            /** Is Training */
+            is_training: boolean;
             /** Next Assignment */
             next_assignment: number | null;
         };
@@ -2290,14 +3087,19 @@ export type Agreement = components['schemas']['Agreement'];
 export type Aspect = components['schemas']['Aspect'];
 export type AssignmentView = components['schemas']['AssignmentView'];
 export type AssignmentViewList = components['schemas']['AssignmentViewList'];
+export type Association = components['schemas']['Association'];
 export type Background = components['schemas']['Background'];
 export type BiasTest = components['schemas']['BiasTest'];
 export type Branch = components['schemas']['Branch'];
 export type Breakdown = components['schemas']['Breakdown'];
+export type Case = components['schemas']['Case'];
+export type CaseWord = components['schemas']['CaseWord'];
 export type Choice = components['schemas']['Choice'];
 export type Choices = components['schemas']['Choices'];
+export type Code = components['schemas']['Code'];
 export type CodebookVersion = components['schemas']['CodebookVersion'];
 export type CodebookVersionList = components['schemas']['CodebookVersionList'];
+export type ColumnView = components['schemas']['ColumnView'];
 export type Columns = components['schemas']['Columns'];
 export type Concordance = components['schemas']['Concordance'];
 export type Correction = components['schemas']['Correction'];
@@ -2305,6 +3107,7 @@ export type Credentials = components['schemas']['Credentials'];
 export type Description = components['schemas']['Description'];
 export type DictionaryView = components['schemas']['DictionaryView'];
 export type DictionaryViewList = components['schemas']['DictionaryViewList'];
+export type DomainPair = components['schemas']['DomainPair'];
 export type DomainView = components['schemas']['DomainView'];
 export type DomainViewList = components['schemas']['DomainViewList'];
 export type Entry = components['schemas']['Entry'];
@@ -2314,8 +3117,14 @@ export type ExportView = components['schemas']['ExportView'];
 export type ExportViewList = components['schemas']['ExportViewList'];
 export type Exported = components['schemas']['Exported'];
 export type Figure = components['schemas']['Figure'];
+export type Findings = components['schemas']['Findings'];
+export type Group = components['schemas']['Group'];
+export type Grouping = components['schemas']['Grouping'];
 export type Handed = components['schemas']['Handed'];
 export type Handover = components['schemas']['Handover'];
+export type ImportRequest = components['schemas']['ImportRequest'];
+export type ImportView = components['schemas']['ImportView'];
+export type ImportViewList = components['schemas']['ImportViewList'];
 export type Inconsistency = components['schemas']['Inconsistency'];
 export type InconsistencyList = components['schemas']['InconsistencyList'];
 export type InvitationView = components['schemas']['InvitationView'];
@@ -2325,11 +3134,16 @@ export type ItemPage = components['schemas']['ItemPage'];
 export type Judged = components['schemas']['Judged'];
 export type KeptApart = components['schemas']['KeptApart'];
 export type KeptApartList = components['schemas']['KeptApartList'];
+export type KeyNote = components['schemas']['KeyNote'];
+export type LabelSet = components['schemas']['LabelSet'];
 export type Layer = components['schemas']['Layer'];
 export type LeftOut = components['schemas']['LeftOut'];
+export type LemmaCount = components['schemas']['LemmaCount'];
 export type Line = components['schemas']['Line'];
 export type Link = components['schemas']['Link'];
 export type Lookup = components['schemas']['Lookup'];
+export type Marked = components['schemas']['Marked'];
+export type MarkedList = components['schemas']['MarkedList'];
 export type Meaning = components['schemas']['Meaning'];
 export type MemberView = components['schemas']['MemberView'];
 export type MemberViewList = components['schemas']['MemberViewList'];
@@ -2338,6 +3152,7 @@ export type Named = components['schemas']['Named'];
 export type NewDomain = components['schemas']['NewDomain'];
 export type NewInvitation = components['schemas']['NewInvitation'];
 export type NewProject = components['schemas']['NewProject'];
+export type NewRemark = components['schemas']['NewRemark'];
 export type Option = components['schemas']['Option'];
 export type Options = components['schemas']['Options'];
 export type PairFigure = components['schemas']['PairFigure'];
@@ -2348,17 +3163,21 @@ export type Pasted = components['schemas']['Pasted'];
 export type Person = components['schemas']['Person'];
 export type Position = components['schemas']['Position'];
 export type Problem = components['schemas']['Problem'];
+export type Profile = components['schemas']['Profile'];
 export type Progress = components['schemas']['Progress'];
 export type ProgressList = components['schemas']['ProgressList'];
 export type ProjectView = components['schemas']['ProjectView'];
 export type ProjectViewList = components['schemas']['ProjectViewList'];
 export type Publication = components['schemas']['Publication'];
+export type Queue = components['schemas']['Queue'];
 export type Rate = components['schemas']['Rate'];
 export type Reader = components['schemas']['Reader'];
+export type RemarkView = components['schemas']['RemarkView'];
 export type Remembered = components['schemas']['Remembered'];
 export type RememberedList = components['schemas']['RememberedList'];
 export type Removal = components['schemas']['Removal'];
 export type Renaming = components['schemas']['Renaming'];
+export type Report = components['schemas']['Report'];
 export type ReportRequest = components['schemas']['ReportRequest'];
 export type ReportSummary = components['schemas']['ReportSummary'];
 export type ReportSummaryList = components['schemas']['ReportSummaryList'];
@@ -2373,23 +3192,72 @@ export type RoundSettings = components['schemas']['RoundSettings'];
 export type RoundView = components['schemas']['RoundView'];
 export type RoundViewList = components['schemas']['RoundViewList'];
 export type Rules = components['schemas']['Rules'];
+export type Ruling = components['schemas']['Ruling'];
+export type Rulings = components['schemas']['Rulings'];
+export type Score = components['schemas']['Score'];
+export type ScoreList = components['schemas']['ScoreList'];
 export type Sense = components['schemas']['Sense'];
 export type Session = components['schemas']['Session'];
 export type Settings = components['schemas']['Settings'];
+export type Settlement = components['schemas']['Settlement'];
 export type Setup = components['schemas']['Setup'];
+export type Share = components['schemas']['Share'];
+export type SheetAgreement = components['schemas']['SheetAgreement'];
+export type SheetReading = components['schemas']['SheetReading'];
+export type SheetView = components['schemas']['SheetView'];
 export type Step = components['schemas']['Step'];
 export type Stretch = components['schemas']['Stretch'];
 export type SuggestionsView = components['schemas']['SuggestionsView'];
+export type Summary = components['schemas']['Summary'];
 export type TextView = components['schemas']['TextView'];
 export type TextViewList = components['schemas']['TextViewList'];
+export type TrainingPlan = components['schemas']['TrainingPlan'];
 export type Unanimous = components['schemas']['Unanimous'];
 export type UnitRecord = components['schemas']['UnitRecord'];
+export type Use = components['schemas']['Use'];
+export type UsePage = components['schemas']['UsePage'];
+export type View = components['schemas']['View'];
 export type Work = components['schemas']['Work'];
 export type Workspace = components['schemas']['Workspace'];
 export type Write = components['schemas']['Write'];
 export type Writes = components['schemas']['Writes'];
 export type $defs = Record<string, never>;
 export interface operations {
+    restore_archive: {
+        parameters: {
+            query?: {
+                name?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     open_assignment: {
         parameters: {
             query?: never;
@@ -2562,6 +3430,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EntryList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fetch_feedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkedList"];
                 };
             };
             "4XX": {
@@ -3460,6 +4357,232 @@ export interface operations {
             };
         };
     };
+    read_findings: {
+        parameters: {
+            query?: {
+                annotator?: string | null;
+                majority?: boolean;
+                round?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_findings: {
+        parameters: {
+            query: {
+                annotator?: string | null;
+                kind: "html" | "xlsx" | "latex" | "charts";
+                majority?: boolean;
+                round?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_imports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportViewList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_import: {
+        parameters: {
+            query?: {
+                encoding?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revise_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_invitations: {
         parameters: {
             query?: never;
@@ -3762,6 +4885,38 @@ export interface operations {
             };
         };
     };
+    download_report: {
+        parameters: {
+            query: {
+                kind: "html" | "xlsx" | "latex" | "charts" | "ratings";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_items: {
         parameters: {
             query?: {
@@ -3894,6 +5049,40 @@ export interface operations {
             };
         };
     };
+    list_cases: {
+        parameters: {
+            query?: {
+                lemma?: string;
+                skip?: number;
+                state?: "open" | "settled" | "agreed";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     close_round: {
         parameters: {
             query?: never;
@@ -3905,6 +5094,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rulings"];
+            };
+        };
         responses: {
             /** @description No response body */
             204: {
@@ -4017,6 +5239,39 @@ export interface operations {
             };
         };
     };
+    add_remark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRemark"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     make_report: {
         parameters: {
             query?: never;
@@ -4039,6 +5294,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReportSummary"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_scores: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScoreList"];
                 };
             };
             "4XX": {
@@ -4245,6 +5530,116 @@ export interface operations {
             };
         };
     };
+    create_training_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrainingPlan"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_uses: {
+        parameters: {
+            query?: {
+                adjudicated?: boolean;
+                annotator?: string;
+                domain?: string;
+                key?: string;
+                label?: "any" | "mrw" | "indirect" | "direct" | "implicit" | "borderline" | "flag" | "none" | "discarded";
+                lemma?: string;
+                page?: number;
+                round?: string;
+                value?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsePage"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_uses: {
+        parameters: {
+            query: {
+                adjudicated?: boolean;
+                annotator?: string;
+                domain?: string;
+                key?: string;
+                kind: "csv" | "xlsx";
+                label?: "any" | "mrw" | "indirect" | "direct" | "implicit" | "borderline" | "flag" | "none" | "discarded";
+                lemma?: string;
+                round?: string;
+                value?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     current_session: {
         parameters: {
             query?: never;
@@ -4347,6 +5742,51 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_on_sheet: {
+        parameters: {
+            query?: {
+                a?: number | null;
+                a_says?: number | null;
+                b?: number | null;
+                b_says?: number | null;
+                borderline?: "mrw" | "not_mrw" | "left_out";
+                choices?: string;
+                language?: string;
+                page?: number;
+                resamples?: number;
+                seed?: number;
+                step?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SheetAgreement"];
+                };
             };
             "4XX": {
                 headers: {

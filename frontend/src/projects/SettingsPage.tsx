@@ -132,7 +132,8 @@ export function SettingsPage() {
         <section className="card stack">
           <SuggestionsChoice round={round} />
           <small>
-            To go over the texts a second time, <Link to={`${home}/rounds`}>start a new pass</Link>.
+            To try the tutorial, or go over the texts a second time,{" "}
+            <Link to={`${home}/rounds`}>start a new pass</Link>.
           </small>
         </section>
       )}

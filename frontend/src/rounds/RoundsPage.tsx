@@ -2,6 +2,7 @@ import { Link, useNavigate } from "react-router";
 import { api } from "../api/client";
 import type { Progress, RoundView } from "../api/types";
 import { useMembers, useProject, useRounds } from "../projects/project";
+import { NewTraining, Scores } from "../training/Training";
 import { Opener } from "../ui/Dialog";
 import { counted, listed, moment, number } from "../ui/format";
 import { Form, Select } from "../ui/forms";
@@ -19,6 +20,9 @@ export function RoundsPage() {
   return (
     <>
       <Heading title="Rounds">
+        {isManager && (
+          <Opener title="New training round">{(close) => <NewTraining onMade={close} />}</Opener>
+        )}
         {isManager && (
           <Opener title="New round" isWide>
             {(close) => <NewRound onMade={close} />}
@@ -44,6 +48,7 @@ function Round({ round }: { round: RoundView }) {
       ? "new texts and new annotators join it"
       : PLANS[round.plan].toLowerCase(),
     isOpen && `suggestions ${round.shows_suggestions ? "on" : "off"}`,
+    round.feedback && `training, with the key after each ${round.feedback}`,
     round.fixed_units && "fixed units",
   ];
   return (
@@ -61,7 +66,8 @@ function Round({ round }: { round: RoundView }) {
         {!isOpen && round.annotators.length > 1 && <Link to={`${home}/agreement`}>Agreement</Link>}
       </div>
       {oversees ? <ProgressTable round={round} /> : <p>{listed(round.annotators)}</p>}
-      {isOpen && isManager && <SuggestionsChoice round={round} />}
+      {round.feedback && <Scores round={round} />}
+      {isOpen && isManager && !round.feedback && <SuggestionsChoice round={round} />}
       {!isOpen && oversees && <LateChanges round={round} />}
     </section>
   );
@@ -123,7 +129,8 @@ function CloseRound({ round }: { round: RoundView }) {
   });
   const close = api.useMutation("post", "/api/projects/{project_id}/rounds/{round_id}/close", {
     onSuccess() {
-      if (rows.filter(({ judged }) => judged).length > 1) report.mutate({ ...at, body: {} });
+      if (!round.feedback && rows.filter(({ judged }) => judged).length > 1)
+        report.mutate({ ...at, body: {} });
     },
   });
   const unfinished = rows

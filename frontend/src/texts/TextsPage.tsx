@@ -22,7 +22,9 @@ export function TextsPage() {
   const open = new Set(rounds.filter((round) => !round.closed_at).map(({ id }) => id));
   const [next] = own
     .filter(({ round_id, judged, total }) => open.has(round_id) && judged < total)
-    .sort((a, b) => (b.worked_at ?? "").localeCompare(a.worked_at ?? ""));
+    .sort(
+      (a, b) => (b.worked_at ?? "").localeCompare(a.worked_at ?? "") || b.round_id - a.round_id,
+    );
   const byText = Map.groupBy(own, ({ document_id }) => document_id);
   const shown = isManager || !own.length ? texts : texts.filter(({ id }) => byText.has(id));
   const words = shown.reduce((sum, text) => sum + text.words, 0);

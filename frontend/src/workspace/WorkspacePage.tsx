@@ -6,6 +6,7 @@ import { Link, useParams, useSearchParams } from "react-router";
 import { useVisit } from "../accounts/session";
 import { useDomains } from "../lexicon/domains";
 import { useChoices, useProject } from "../projects/project";
+import { Feedback } from "../training/Feedback";
 import { Loading, Meter } from "../ui/Page";
 import { Dialogs } from "./dialogs/Dialogs";
 import type { Desk } from "./model/desk";
@@ -60,7 +61,10 @@ function Workspace({ desk }: { desk: Desk }) {
       <Bar desk={desk} />
       <Trouble desk={desk} />
       <main>
-        <Reader desk={desk} />
+        <div className="text-side">
+          <Reader desk={desk} />
+          {desk.workspace.is_training && <Feedback desk={desk} />}
+        </div>
         <SettingContext value={setting}>
           <Panel desk={desk} />
         </SettingContext>

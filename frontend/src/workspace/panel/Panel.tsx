@@ -51,7 +51,7 @@ function Reading({ desk }: { desk: Desk }) {
 }
 
 function Judging({ desk }: { desk: Desk }) {
-  const classes = useSetting().classes;
+  const { classes, domains } = useSetting();
   const [hasHelp, setHelp] = useState(true);
   const { unit, prompt } = desk;
   const { record } = unit;
@@ -81,6 +81,7 @@ function Judging({ desk }: { desk: Desk }) {
           )}
         </div>
         <RecordView
+          domains={domains}
           record={record}
           method={desk.method}
           words={(spans) => desk.text.words(spans)}

@@ -1,9 +1,9 @@
-import type { Meaning, Method, Span, UnitRecord } from "../../api/types";
-import { useSetting } from "../setting";
+import type { DomainView, Meaning, Method, Span, UnitRecord } from "../../api/types";
 
 interface Props {
   record: UnitRecord;
   method: Method;
+  domains?: DomainView[];
   words: (spans: Span[]) => string;
 }
 
@@ -15,8 +15,7 @@ function described(meaning?: Meaning | null) {
 }
 
 /** What a record holds beyond its label. */
-export function RecordView({ record, method, words }: Props) {
-  const { domains } = useSetting();
+export function RecordView({ record, method, words, domains = [] }: Props) {
   const named = (name?: string) =>
     domains.find(({ former_names }) => name && former_names.includes(name))?.name ?? name;
   const layers = Object.entries(record.layers ?? {}).map(([key, value]) => {

@@ -1,0 +1,76 @@
+from typing import Literal
+
+from django.http import HttpResponse
+from pydantic import Field
+
+from annotator.adjudication.labels import Labels, Source
+from annotator.findings import concordance
+from annotator.findings.densities import Findings, findings_of
+from annotator.findings.downloads import bundle_of
+from annotator.papers.bundle import XLSX, Kind
+from annotator.papers.tables import Table, as_csv, as_xlsx
+from annotator.procedure.codes import code_of, label_of
+from annotator.procedure.schema import Schema
+from annotator.projects.access import PROJECT, any_member
+from annotator.projects.models import Member
+from annotator.web.responses import download
+from annotator.web.routes import routes
+
+PAGE = 100
+USE_HEADER = [
+    *("text", "start", "before", "word", "after", "lemma", "pos", "label"),
+    *("source_domain", "target_domain", "comment", "annotator", "round"),
+]
+
+
+class FindingsDownload(Source):
+    kind: Kind
+
+
+class UsePageQuery(concordance.UseFilter):
+    page: int = Field(0, ge=0, lt=10**6)
+
+
+class UseDownload(concordance.UseFilter):
+    kind: Literal["csv", "xlsx"]
+
+
+class UsePage(Schema):
+    total: int
+    page_size: int
+    uses: list[concordance.Use]
+
+
+@routes.get(f"{PROJECT}/findings", any_member)
+def read_findings(member: Member, query: Source) -> Findings:
+    return findings_of(Labels(member.project, query, member))
+
+
+@routes.get(f"{PROJECT}/findings/download", any_member)
+def download_findings(member: Member, query: FindingsDownload) -> HttpResponse:
+    return bundle_of(member.project, read_findings(member, query)).download(query.kind)
+
+
+@routes.get(f"{PROJECT}/uses", any_member)
+def list_uses(member: Member, query: UsePageQuery) -> UsePage:
+    """The project's concordance: a line for each judgement."""
+    found = concordance.matching(member, query)
+    shown = concordance.uses(member, found[query.page * PAGE : (query.page + 1) * PAGE])
+    return UsePage(total=found.count(), page_size=PAGE, uses=list(shown))
+
+
+@routes.get(f"{PROJECT}/uses/download", any_member)
+def download_uses(member: Member, query: UseDownload) -> HttpResponse:
+    rows = (
+        [
+            *(use.text, use.start, use.before, use.words, use.after, record.lemma, record.pos),
+            *(label_of(code_of(record)), record.source_domain, record.target_domain),
+            *(record.comment, use.annotator, use.round),
+        ]
+        for use in concordance.uses(member, concordance.matching(member, query))
+        for record in [use.record]
+    )
+    table = Table(f"Concordance of {member.project.name}", USE_HEADER, rows)
+    if query.kind == "csv":
+        return download(f"{table.title}.csv", as_csv(table), "text/csv; charset=utf-8")
+    return download(f"{table.title}.xlsx", as_xlsx([table]), XLSX)

@@ -1,0 +1,101 @@
+import "./adjudication.css";
+
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "react-router";
+import { client, dataOf } from "../api/client";
+import type { RoundView } from "../api/types";
+import { useProject, useRounds } from "../projects/project";
+import { useRoundAt } from "../rounds/RoundsPage";
+import { Input, Problem, Select } from "../ui/forms";
+import { Empty, Heading, Loading } from "../ui/Page";
+import { QueueView } from "./QueueView";
+
+const STATES = { open: "Open disagreements", settled: "Settled", agreed: "Agreed by all" };
+
+export type State = keyof typeof STATES;
+
+export function AdjudicationPage() {
+  const { home } = useProject();
+  const rounds = useRounds()
+    .filter((r) => r.closed_at && !r.feedback)
+    .toReversed();
+  const [id, setId] = useState<number>();
+  const round = rounds.find((round) => round.id === id) ?? rounds[0];
+  const [state, setState] = useState<State>("open");
+  const [lemma, setLemma] = useState("");
+  return (
+    <>
+      <Heading title="Adjudication">
+        {round && (
+          <>
+            <Select
+              label="Round"
+              options={rounds.map((r) => [r.id, r.name])}
+              onChange={({ target }) => setId(Number(target.value))}
+            />
+            <Select
+              label="Cases"
+              options={Object.entries(STATES)}
+              onChange={({ target }) => setState(target.value as State)}
+            />
+            <form
+              onSubmit={(event) => {
+                event.preventDefault();
+                event.currentTarget.querySelector("input")?.blur();
+              }}
+            >
+              <Input
+                label="Lemma"
+                type="search"
+                size={12}
+                list="case-lemmas"
+                onBlur={({ target }) => setLemma(target.value.trim())}
+              />
+            </form>
+          </>
+        )}
+      </Heading>
+      {round ? (
+        <Page key={`${round.id} ${state} ${lemma}`} {...{ round, state, lemma }} />
+      ) : (
+        <Empty title="Nothing to settle yet">
+          <p>
+            When a <Link to={`${home}/rounds`}>round</Link> is closed, its disagreements are listed
+            here, with each annotator’s reasoning.
+          </p>
+        </Empty>
+      )}
+    </>
+  );
+}
+
+/** A page of cases stays as it was fetched while it is worked through, so that nothing jumps. */
+function Page({ round, state, lemma }: { round: RoundView; state: State; lemma: string }) {
+  const [{ skip, turn }, setPlace] = useState({ skip: 0, turn: 0 });
+  const params = { ...useRoundAt(round).params, query: { state, lemma, skip } };
+  const found = useQuery({
+    queryKey: ["cases", params, turn],
+    queryFn: () =>
+      dataOf(client.GET("/api/projects/{project_id}/rounds/{round_id}/cases", { params })),
+    staleTime: "static",
+    gcTime: 0,
+  });
+  if (!found.data)
+    return found.error ? <Problem of={{ error: { detail: found.error.message } }} /> : <Loading />;
+  return (
+    <>
+      <datalist id="case-lemmas">
+        {found.data.lemmas.map(([name, count]) => (
+          <option key={name} value={name} label={`${count} cases`} />
+        ))}
+      </datalist>
+      <QueueView
+        key={turn}
+        queue={found.data}
+        {...{ round, state, skip }}
+        onTurn={(skip) => setPlace({ skip, turn: turn + 1 })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,233 @@
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { Addition, Case, Queue, RoundView, View } from "../api/types";
+import { useProject } from "../projects/project";
+import { Dialog } from "../ui/Dialog";
+import { counted } from "../ui/format";
+import { Check, Input, Problem, valuesOf } from "../ui/forms";
+import { Empty } from "../ui/Page";
+import { keyName } from "../workspace/model/keys";
+import { Key } from "../workspace/panel/KeyButton";
+import type { State } from "./AdjudicationPage";
+import { CaseView } from "./CaseView";
+import { OwnDecision } from "./OwnDecision";
+import * as rulings from "./rulings";
+import { useCases } from "./useCases";
+
+interface Props {
+  queue: Queue;
+  round: RoundView;
+  state: State;
+  skip: number;
+  onTurn: (skip: number) => void;
+}
+
+export function QueueView({ queue, round, state, skip, onTurn }: Props) {
+  const { oversees, project } = useProject();
+  const { cases, decide, remark, ...sending } = useCases(queue.cases, round);
+  const [place, setPlace] = useState(0);
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [isWriting, setWriting] = useState(false);
+  const options = useRef<HTMLFormElement>(null);
+  const { method } = queue;
+  const it = cases[place];
+  const staying = cases.filter((c) => !!c.settlement === (state === "settled")).length;
+  const hasMore = skip + cases.length < queue.total;
+
+  const turn = (to: number) => void sending.sent().then(() => onTurn(to));
+  const toggle = (key: string) =>
+    setTicked(ticked.includes(key) ? ticked.filter((k) => k !== key) : [...ticked, key]);
+  const focus = (name: string) => document.querySelector<HTMLElement>(`[name=${name}]`)?.focus();
+
+  function settle(units: Addition[]) {
+    const { text, has } = valuesOf(options.current!);
+    const others = cases.flatMap((other): [Case, Addition[]][] => {
+      const unit =
+        other !== it &&
+        units.length === 1 &&
+        ticked.includes(rulings.keyOf(other)) &&
+        rulings.sharedUnit(other);
+      return unit ? [[other, [rulings.carriedOver(units[0]!.record, unit, method)]]] : [];
+    });
+    decide([[it!, units], ...others], text("reason"), has("publish"));
+    options.current!.reset();
+    setTicked([]);
+    setWriting(false);
+    const next = cases.findIndex((c, n) => n > place && !others.some(([other]) => other === c));
+    if (units.length && next >= 0) setPlace(next);
+  }
+
+  function take(view: View) {
+    const units = rulings.taken(it!, view);
+    if (units.length) settle(units);
+  }
+
+  function label(name: rulings.LabelName) {
+    const unit = rulings.sharedUnit(it!);
+    if (unit) settle([rulings.relabelled(it!, unit, name, method)]);
+    else setWriting(true);
+  }
+
+  const decisions: [string, string, () => void][] = [
+    ...rulings
+      .labelsOf(method)
+      .map((name): [string, string, () => void] => [
+        rulings.LABELS[name].key,
+        rulings.LABELS[name].name,
+        () => label(name),
+      ]),
+    ["E", "Write another", () => setWriting(true)],
+    ["Z", "Take back", () => it?.settlement && settle([])],
+    ["S", "Tick", () => toggle(rulings.keyOf(it!))],
+    [
+      "A",
+      "Tick all",
+      () =>
+        setTicked(
+          ticked.length
+            ? []
+            : cases.filter((c) => !c.settlement && rulings.sharedUnit(c)).map(rulings.keyOf),
+        ),
+    ],
+    ["R", "Reason", () => focus("reason")],
+  ];
+  const actions: Record<string, () => void> = {
+    Up: () => setPlace(Math.max(place - 1, 0)),
+    Down: () => (place + 1 < cases.length ? setPlace(place + 1) : hasMore && turn(skip + staying)),
+    C: () => focus("remark"),
+    ...(oversees && Object.fromEntries(decisions.map(([key, , run]) => [key, run]))),
+    ...(oversees &&
+      Object.fromEntries(it?.views.map((view, n) => [n + 1, () => take(view)]) ?? [])),
+  };
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const [key, target] = [keyName(event), event.target as HTMLElement];
+    if (key === "Escape") target.blur();
+    const isTaken =
+      target.closest("input, select, dialog") || (key === "Space" && target.closest("a, button"));
+    if (!it || isTaken || !actions[key] || (event.repeat && key !== "Up" && key !== "Down")) return;
+    event.preventDefault();
+    actions[key]();
+  });
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  useEffect(() => {
+    document.querySelector(".cases [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [place]);
+
+  if (!it) {
+    return (
+      <Empty title={queue.open ? "No such cases" : "No disagreement is open"}>
+        <p>
+          {counted(queue.settled, "case")} settled, and {queue.open} open. The annotators’ own
+          judgements never change.
+        </p>
+      </Empty>
+    );
+  }
+  const wereOpen = (all: Case[]) =>
+    state === "agreed" ? 0 : all.filter((c) => !c.settlement).length;
+  const stopFocus = (event: { preventDefault: () => void }) => event.preventDefault();
+  return (
+    <div className="queue">
+      <div className="stack">
+        <p role="status">
+          <b>{queue.open - wereOpen(queue.cases) + wereOpen(cases)} open</b>{" "}
+          <small>{sending.unsent ? "Saving…" : "All saved"}</small>
+        </p>
+        <ol className="cases" onMouseDown={stopFocus}>
+          {cases.map((c, n) => (
+            <li key={rulings.keyOf(c)} aria-current={n === place}>
+              {oversees && (
+                <input
+                  type="checkbox"
+                  aria-label={`Decide “${c.words}” alike`}
+                  disabled={!rulings.sharedUnit(c)}
+                  checked={ticked.includes(rulings.keyOf(c))}
+                  onChange={() => toggle(rulings.keyOf(c))}
+                />
+              )}
+              <button className="clipped" onClick={() => setPlace(n)}>
+                {c.settlement && "✓ "}
+                <b>{c.words}</b>
+                {c.after.slice(0, 40)}
+              </button>
+            </li>
+          ))}
+        </ol>
+        <div className="row">
+          {skip > 0 && <button onClick={() => turn(0)}>First cases</button>}
+          {hasMore && <button onClick={() => turn(skip + staying)}>Next cases</button>}
+        </div>
+      </div>
+      <div className="stack">
+        {sending.error && (
+          <div className="row">
+            <Problem of={sending} />
+            <button onClick={sending.dismiss}>Dismiss</button>
+          </div>
+        )}
+        <CaseView it={it} method={method} onTake={oversees ? take : undefined} />
+        {oversees && (
+          <>
+            <div className="label-keys" onMouseDown={stopFocus}>
+              {decisions.map(([key, name, run]) => (
+                <button key={key} className="key-button" onClick={run}>
+                  <Key name={key} /> {name}
+                </button>
+              ))}
+            </div>
+            <form
+              ref={options}
+              className="stack"
+              onSubmit={(event) => {
+                event.preventDefault();
+                (document.activeElement as HTMLElement).blur();
+              }}
+            >
+              <Input
+                label="Reason for the next decision"
+                name="reason"
+                maxLength={10_000}
+                autoComplete="off"
+                hint={
+                  ticked.length > 0 &&
+                  `It will also settle the ${counted(ticked.length, "ticked case")}.`
+                }
+              />
+              <Check
+                name="publish"
+                label="Add its basic meaning to the project’s lexicon"
+                onChange={({ target }) => target.blur()}
+              />
+            </form>
+          </>
+        )}
+        {project.role !== "reader" && (
+          <form
+            onSubmit={(event) => {
+              event.preventDefault();
+              const text = valuesOf(event.currentTarget).text("remark").trim();
+              if (text) remark(it, text);
+              event.currentTarget.reset();
+              (document.activeElement as HTMLElement).blur();
+            }}
+          >
+            <Input
+              label="Comment, for the team"
+              name="remark"
+              maxLength={10_000}
+              autoComplete="off"
+              placeholder="C to write, Enter to add"
+            />
+          </form>
+        )}
+      </div>
+      {isWriting && (
+        <Dialog title={`Decide “${it.words}”`} onClose={() => setWriting(false)} isWide>
+          <OwnDecision it={it} method={method} onDecide={settle} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
