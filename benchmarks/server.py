@@ -1,9 +1,12 @@
 """The API and the command line, on 100 texts of 2,000 words with four annotators."""
 
+import csv
 import random
+import re
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -11,22 +14,20 @@ from benchmarks.setting import Line, own_server, running_texts
 from tests.support.server import Client, Server
 
 TEXTS, WORDS, ANNOTATORS = 100, 2000, 4
+LABELLED = 20  # texts that are labelled through the API, to be opened
 MRW_SHARE, SLIPS = 0.136, 0.03
 
 
 def measure() -> Iterator[Line]:
     with own_server("--no-worker") as (server, manager):
         files = [server.home / f"{number}.txt" for number in range(TEXTS)]
-        for file, text in zip(files, running_texts(TEXTS, WORDS), strict=True):
+        texts = running_texts(TEXTS, WORDS)
+        for file, text in zip(files, texts, strict=True):
             file.write_text(text, encoding="utf-8")
-        yield "Import and tag 200,000 words", _command(server, "import", *files), "10 s"
-        (project,) = (f"projects/{project['id']}" for project in manager.get("projects"))
-        team = [manager] + [manager.invited(1, f"Annotator {n}") for n in range(1, ANNOTATORS)]
-        assignments = [f"assignments/{row}" for row in manager.ready_assignments(1)]
-        for seed, person in enumerate(team):
-            for assignment in person.ready_assignments(1):
-                _label(person, assignment, random.Random(seed * 1000 + assignment))
-
+        yield "Import and tag 200,000 words", _command(server, "Raw", "import", *files), "10 s"
+        assignments = [f"assignments/{row}" for row in manager.ready_assignments(1)[:LABELLED]]
+        for assignment in assignments:
+            _label(manager, assignment)
         yield "Open a text with its labels", _median(manager.get, assignments), "30 ms"
         first = assignments[0]
         units = manager.get(first)["judgements"][:200]
@@ -38,25 +39,55 @@ def measure() -> Iterator[Line]:
         uses = _median(lambda lemma: manager.get(f"{first}/concordance", lemma=lemma), lemmas)
         yield "Concordance of a lemma", uses, "100 ms"
 
-        manager.post(f"{project}/rounds/1/close")
-        report = _median(lambda _: manager.post(f"{project}/rounds/1/reports"), [1, 2, 3])
+        sheet = write_sheet(server.home / "rated.tsv", texts)
+        yield "Import them with four sets of labels", _command(server, "Rated", "import", sheet), ""
+        round = f"projects/2/rounds/{manager.get('projects/2/rounds')[-1]['id']}"
+        report = _median(lambda _: manager.post(f"{round}/reports"), [1, 2, 3])
         yield "Stored report, with every breakdown", report, ""
-        yield "`agreement`: the headline report", _command(server, "agreement", "--json"), "2 s"
-        yield "`stats`", _command(server, "stats"), ""
-        export = _command(server, "export", "--format", "ubmi", "--out", "corpus", "--majority")
+        yield "A page of cases to adjudicate", _median(manager.get, [f"{round}/cases"] * 3), ""
+        yield "Findings, for each annotator", _median(manager.get, ["projects/2/findings"]), ""
+        yield (
+            "`agreement`: the headline report",
+            _command(server, "Rated", "agreement", "--json"),
+            "2 s",
+        )
+        yield "`stats`", _command(server, "Rated", "stats"), ""
+        export = _command(
+            server, "Rated", "export", "--format", "ubmi", "--out", "corpus", "--majority"
+        )
         yield "UBMI export, four subsets", export, "15 s"
 
 
-def _label(person: Client, assignment: int, slips: random.Random) -> None:
-    tokens = person.get(f"assignments/{assignment}")["tokens"]
+def write_sheet(path: Path, texts: list[str]) -> Path:
+    """A word to a row, and a column for each annotator."""
+    draw = random.Random(0).random
+    rows: list[list[object]] = [
+        ["text", "sentence", "word", *(f"ann{n + 1}" for n in range(ANNOTATORS))]
+    ]
+    for number, text in enumerate(texts):
+        sentence = 1
+        for word in re.findall(r"\w[^\s.,;:?!]*|[.,;:?!]", text):
+            is_mrw = word[0].isalnum() and draw() < MRW_SHARE
+            labels = (
+                int(is_mrw != (word[0].isalnum() and draw() < SLIPS)) for _ in range(ANNOTATORS)
+            )
+            rows.append([f"text {number}", sentence, word, *labels])
+            sentence += word in ".?!"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows(rows)
+    return path
+
+
+def _label(person: Client, assignment: str) -> None:
+    tokens = person.get(assignment)["tokens"]
     columns = zip(tokens["starts"], tokens["ends"], tokens["lemmas"], tokens["pos"], strict=True)
     truth, units = random.Random(0), []
     for start, end, lemma, pos in columns:
-        is_mrw = (truth.random() < MRW_SHARE) != (slips.random() < SLIPS)
+        is_mrw = truth.random() < MRW_SHARE
         record = {"lemma": lemma, "pos": pos, "relation": "indirect" if is_mrw else "none"}
         if pos not in ("PUNCT", "SYM"):
             units.append({"spans": [[start, end]], "record": record})
-    person.post(f"assignments/{assignment}/changes", writes=[{"id": "all", "add": units}])
+    person.post(f"{assignment}/changes", writes=[{"id": "all", "add": units}])
 
 
 def _save(person: Client, assignment: str, unit: dict[str, Any]) -> None:
@@ -76,9 +107,9 @@ def _median(action: Callable[[Any], object], arguments: list[Any]) -> str:
     return f"{1000 * median(_seconds(action, argument) for argument in arguments):.1f} ms"
 
 
-def _command(server: Server, *arguments: object) -> str:
+def _command(server: Server, project: str, *arguments: object) -> str:
     def run(project: str) -> None:
         finished = server.run(*arguments, "--project", project)
         assert not finished.returncode, finished.stderr
 
-    return f"{_seconds(run, 'Large'):.2f} s"
+    return f"{_seconds(run, project):.2f} s"

@@ -67,17 +67,14 @@ class Labels:
         alone = {m.name: Comparison([marks], nobody) for m, marks in self.annotators.items()}
         return {name: (comparison, comparison.standing()) for name, comparison in alone.items()}
 
-    def read_outlines(self) -> None:
-        """Enough of each record to count by, in a third of the time that the whole takes."""
-        self.reading.read_outlines(self.annotators)
-        self.reading.read_records(self.annotators, has_details=True)
+    def read_records(self) -> None:
+        self.reading.read_records(self.annotators)
         self.reading.read_records_of(self.comparison.decided, self._decisions)
 
     def texts(self) -> Iterator[Text]:
         """With their standing units."""
         comparison, words = self.comparison, self.reading.words
-        self.reading.read_records(self.annotators)
-        self.reading.read_records_of(comparison.decided, self._decisions)
+        self.read_records()
         renamed = renamed_domains(self.project)
         rows = zip(
             words.text[self.standing.first_token].tolist(),

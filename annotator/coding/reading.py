@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
-from django.db.models import BigIntegerField, F, QuerySet
-from django.db.models.fields.json import KT
+from django.db.models import Aggregate, BigIntegerField, F, QuerySet, TextField
 from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from annotator.coding.models import Assignment, Judgement
 from annotator.corpus.models import Document
@@ -18,8 +17,19 @@ from annotator.procedure.rules import Rules
 from annotator.projects.models import Member
 from annotator.statistics.words import Marks, Words
 
-# One number for each unit: reading a million rows of three takes three times as long.
-PACKED = (Cast("start", BigIntegerField()) * 2**24 + F("end")) * 2**8 + F("code")
+
+class Joined(Aggregate):
+    """A column's values as one JSON array. Reading a million rows one by one takes seconds."""
+
+    template = "'[' || %(function)s(CAST(%(expressions)s AS TEXT), ',') || ']'"
+    function = "STRING_AGG"
+    output_field = TextField()
+
+    def as_sqlite(self, *arguments: Any) -> Any:
+        return self.as_sql(*arguments, function="GROUP_CONCAT")  # type: ignore[misc]
+
+
+PACKED = Joined((Cast("start", BigIntegerField()) * 2**24 + F("end")) * 2**8 + F("code"))
 
 
 class Reading:
@@ -52,36 +62,25 @@ class Reading:
             if member in annotators:
                 self.read_records_of(annotators[member], by_document, **which)
 
-    def read_outlines(self, annotators: Mapping[Member, Marks]) -> None:
-        """Each unit's record, as far as its lemma and word class."""
-        outline = cache(lambda lemma, pos: {"lemma": lemma, "pos": pos})
-        for member, by_document in self._judgements().items():
-            if marks := annotators.get(member):
-                unit_at = _units_by_start(marks)
-                for document, units in by_document.items():
-                    for start, lemma, pos in units.values_list("start", "lemma", KT("record__pos")):
-                        if (unit := unit_at.get(start + self.offsets[document])) is not None:
-                            marks.records[unit] = outline(lemma, pos)
-
     def marks(self, by_document: Mapping[int, QuerySet[Any]]) -> Marks:
         columns, parts = [np.empty((3, 0), np.int64)], {}
         for document, units in sorted(by_document.items()):
             offset = self.offsets[document]
-            packed = np.sort(np.fromiter(units.values_list(PACKED, flat=True), np.int64))
+            found = units.aggregate(packed=PACKED, several=Joined("parts"))
+            packed = np.sort(np.array(from_json(found["packed"] or "[]"), np.int64))
             starts, ends = (packed >> 32) + offset, (packed >> 8 & 2**24 - 1) + offset
             columns.append(np.array([starts, ends, packed & 2**8 - 1]))
-            for spans in units.filter(parts__isnull=False).values_list("parts", flat=True):
+            for spans in from_json(found["several"] or "[]"):
                 parts[spans[0][0] + offset] = [(a + offset, b + offset) for a, b in spans]
         starts, ends, labels = np.concatenate(columns, axis=1)
-        known = set(starts[np.isin(starts, list(parts))].tolist())  # someone may be annotating
-        return Marks(self.words, starts, ends, labels, {start: parts[start] for start in known})
+        return Marks(self.words, starts, ends, labels, parts)
 
     def read_records_of(
         self, marks: Marks, by_document: Mapping[int, QuerySet[Any]], **which: Any
     ) -> None:
-        unit_at = _units_by_start(marks)
+        unit_at = {start: unit for unit, start in enumerate(marks.starts.tolist())}
         for document, units in by_document.items():
-            for start, record in units.filter(**which).values_list("start", "record"):
+            for start, record in _columns(units.filter(**which), "start", "record"):
                 if (unit := unit_at.get(start + self.offsets[document])) is not None:
                     marks.records[unit] = record
 
@@ -94,5 +93,6 @@ class Reading:
         return found
 
 
-def _units_by_start(marks: Marks) -> dict[int, int]:
-    return {start: unit for unit, start in enumerate(marks.starts.tolist())}
+def _columns(units: QuerySet[Any], *names: str) -> Iterable[tuple[Any, ...]]:
+    found = units.aggregate(**{f"every_{name}": Joined(name) for name in names})
+    return zip(*(from_json(column or "[]") for column in found.values()), strict=True)

@@ -20,6 +20,7 @@ class Description(Schema):
 class TextView(Description):
     id: int
     words: int
+    is_tutorial: bool
 
 
 class Pasted(Schema):
@@ -43,7 +44,7 @@ class Correction(Schema):
 
 @routes.get(f"{PROJECT}/texts", any_member)
 def list_texts(member: Member) -> list[TextView]:
-    rows = member.project.documents.order_by("pk").values("id", "name", "metadata", "words")
+    rows = member.project.documents.order_by("pk").values(*TextView.model_fields)
     return [TextView.model_construct(**row) for row in rows]
 
 

@@ -49,7 +49,7 @@ def matching(viewer: Member, wanted: UseFilter) -> QuerySet[Any]:
         about = {"text": "document", "pass_name": "round__name", "who": "member__name"}
         about = {name: f"assignment__{path}" for name, path in about.items()}
     units = units.annotate(**{name: F(path) for name, path in about.items()})
-    units = units.filter(code__in=[code for code in range(32) if _has_label(code, wanted.label)])
+    units = units.filter(code__in=[code for code in codes.ALL if _has_label(code, wanted.label)])
     given = {"lemma": wanted.lemma.lower(), "who": wanted.annotator, "pass_name": wanted.round}
     units = units.filter(**{name: value for name, value in given.items() if value})
     if wanted.key:

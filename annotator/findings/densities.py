@@ -13,7 +13,7 @@ from annotator.procedure import codes
 from annotator.procedure.schema import Schema
 from annotator.statistics.density import Association, Share, Tally, association, shares
 from annotator.statistics.disputes import Comparison, Standing, merged
-from annotator.statistics.report import groupings
+from annotator.statistics.report import groupings, members_of
 from annotator.statistics.words import are_mrw
 
 RESAMPLES = 2000
@@ -62,7 +62,7 @@ class Findings(Schema):
 
 
 def findings_of(labels: Labels) -> Findings:
-    labels.read_outlines()
+    labels.read_records()
     seed, renamed = labels.project.seed, renamed_domains(labels.project)
     profiles = (_profile(name, *view, seed, renamed) for name, view in labels.views().items())
     return Findings(
@@ -102,15 +102,9 @@ def _profile(
         if by == "Word class":  # as the annotators corrected it
             numbers = {pos: number for number, pos in enumerate(WORD_CLASSES)}
             group = np.array([numbers[record["pos"]] for record in records], int)
-        order = np.argsort(group, kind="stable")
         groups = [
             Group(name=name, density=shares(is_mrw[its, None], sentences[its], RESAMPLES, seed)[0])
-            for name, its in zip(
-                names,
-                np.split(order, np.searchsorted(group[order], range(1, len(names)))),
-                strict=True,
-            )
-            if len(its)
+            for name, its in members_of(group, names)
         ]
         tested = association([g.density.count for g in groups], [g.density.units for g in groups])
         tables.append(Grouping(by=by, groups=groups, association=tested))

@@ -25,7 +25,8 @@ def interval_chart(title: str, rows: Sequence[Estimate], high: float = 1, unit: 
         return round(left + PLOT * (value - low) / (high - low), 1)
 
     parts = []
-    for tick in (low + (high - low) * n / 5 for n in range(6)):
+    steps = 4 if low else 5
+    for tick in (low + (high - low) * n / steps for n in range(steps + 1)):
         parts.append(f'<path d="M{x(tick)} 40V{bottom}" stroke="{RULE}"/>')
         parts.append(_text(x(tick), bottom + 16, f"{round(tick, 2):g}{unit}", "middle"))
     for number, (name, value, ci) in enumerate(rows):

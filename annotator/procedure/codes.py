@@ -9,6 +9,7 @@ UNSEEN, NONE, INDIRECT, DIRECT, IMPLICIT, DISCARDED = range(len(RELATIONS))
 RELATION = 0b111
 BORDERLINE = 0b1000
 FLAG = 0b10000
+ALL = [code for code in range(2 * FLAG) if code & RELATION < len(RELATIONS)]
 
 
 def code_of(record: UnitRecord) -> int:

@@ -144,8 +144,10 @@ class Comparison:
 
 def merged(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """What several annotators' records of one label have in common: no field that they dispute."""
-    if all(record is records[0] for record in records):
+    if len(records) == 1:
         return records[0]
+    if records.count(records[0]) == len(records):
+        return {field: value for field, value in records[0].items() if field not in PERSONAL_FIELDS}
     common: dict[str, Any] = {}
     for field in dict.fromkeys(field for record in records for field in record):
         given = [record[field] for record in records if field in record]

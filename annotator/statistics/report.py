@@ -181,11 +181,9 @@ class Study:
 
     def _breakdowns(self) -> Iterator[Breakdown]:
         for by, group_of_token, names in groupings(self.words):
-            order = np.argsort(group_of_token, kind="stable")
-            cuts = np.searchsorted(group_of_token[order], np.arange(1, len(names)))
             measured = (
                 Named(name=name, agreement=self._measure(self.mrw[t], MRW_CATEGORIES, tokens=t))
-                for name, t in zip(names, np.split(order, cuts), strict=True)
+                for name, t in members_of(group_of_token, names)
             )
             yield Breakdown(by=by, groups=[group for group in measured if group.agreement.items])
 
@@ -203,6 +201,13 @@ def groupings(words: Words) -> Iterator[tuple[str, Ints, list[str]]]:
         np.array([numbers[pos] for pos in words.pos], int),
         list(WORD_CLASSES.values()),
     )
+
+
+def members_of(groups: Ints, names: list[str]) -> list[tuple[str, Ints]]:
+    """Each group that has any, with the places at which its number stands."""
+    order = np.argsort(groups, kind="stable")
+    members = np.split(order, np.searchsorted(groups[order], np.arange(1, len(names))))
+    return [(name, its) for name, its in zip(names, members, strict=False) if len(its)]
 
 
 def _sense(side: str, record: dict[str, Any]) -> str | None:

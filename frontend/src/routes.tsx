@@ -1,11 +1,12 @@
 import { Suspense } from "react";
-import { createBrowserRouter, Outlet } from "react-router";
+import { createBrowserRouter, Outlet, type LoaderFunctionArgs } from "react-router";
 import { AccountPage } from "./accounts/AccountPage";
 import { JoinPage, ResetPage, SetupPage } from "./accounts/LinkPages";
 import { SignedIn } from "./accounts/SignedIn";
 import { AdjudicationPage } from "./adjudication/AdjudicationPage";
 import { AgreementPage } from "./agreement/AgreementPage";
 import { ReportPage } from "./agreement/ReportPage";
+import { api, queries } from "./api/client";
 import { ExportPage } from "./exports/ExportPage";
 import { ConcordancePage } from "./findings/ConcordancePage";
 import { FindingsPage } from "./findings/FindingsPage";
@@ -19,6 +20,24 @@ import { RoundsPage } from "./rounds/RoundsPage";
 import { TextsPage } from "./texts/TextsPage";
 import { ErrorPage, Loading } from "./ui/Page";
 import { WorkspacePage } from "./workspace/WorkspacePage";
+
+/** All at once, before the page is drawn. Left to the components, each would wait for the last. */
+async function prefetch({ params }: LoaderFunctionArgs) {
+  const at = { params: { path: { project_id: Number(params.projectId) } } };
+  const once = { staleTime: Infinity };
+  const lists = params.assignmentId ? [] : (["rounds", "texts", "assignments"] as const);
+  await Promise.all([
+    queries.prefetchQuery(api.queryOptions("get", "/api/session", undefined, once)),
+    queries.prefetchQuery(api.queryOptions("get", "/api/choices", {}, once)),
+    queries.prefetchQuery(api.queryOptions("get", "/api/projects/{project_id}", at, once)),
+    ...lists.map((list) =>
+      queries.prefetchQuery(
+        api.queryOptions("get", `/api/projects/{project_id}/${list}`, at, once),
+      ),
+    ),
+  ]);
+  return null;
+}
 
 const projectPages = [
   { index: true, element: <TextsPage /> },
@@ -42,6 +61,7 @@ export const router = createBrowserRouter([
         <Outlet />
       </Suspense>
     ),
+    hydrateFallbackElement: <Loading />,
     errorElement: <ErrorPage />,
     children: [
       { path: "setup/:token", element: <SetupPage /> },
@@ -52,8 +72,17 @@ export const router = createBrowserRouter([
         children: [
           { index: true, element: <ProjectsPage /> },
           { path: "account", element: <AccountPage /> },
-          { path: "projects/:projectId", element: <ProjectLayout />, children: projectPages },
-          { path: "projects/:projectId/annotate/:assignmentId", element: <WorkspacePage /> },
+          {
+            path: "projects/:projectId",
+            loader: prefetch,
+            element: <ProjectLayout />,
+            children: projectPages,
+          },
+          {
+            path: "projects/:projectId/annotate/:assignmentId",
+            loader: prefetch,
+            element: <WorkspacePage />,
+          },
         ],
       },
     ],

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import type { Addition, Case, Queue, RoundView, View } from "../api/types";
 import { useProject } from "../projects/project";
 import { Dialog } from "../ui/Dialog";
@@ -12,6 +12,8 @@ import { CaseView } from "./CaseView";
 import { OwnDecision } from "./OwnDecision";
 import * as rulings from "./rulings";
 import { useCases } from "./useCases";
+
+const NO_OPTIONS = { reason: "", publish: false };
 
 interface Props {
   queue: Queue;
@@ -27,7 +29,7 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
   const [place, setPlace] = useState(0);
   const [ticked, setTicked] = useState<string[]>([]);
   const [isWriting, setWriting] = useState(false);
-  const options = useRef<HTMLFormElement>(null);
+  const [{ reason, publish }, setOptions] = useState(NO_OPTIONS);
   const { method } = queue;
   const it = cases[place];
   const staying = cases.filter((c) => !!c.settlement === (state === "settled")).length;
@@ -39,7 +41,6 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
   const focus = (name: string) => document.querySelector<HTMLElement>(`[name=${name}]`)?.focus();
 
   function settle(units: Addition[]) {
-    const { text, has } = valuesOf(options.current!);
     const others = cases.flatMap((other): [Case, Addition[]][] => {
       const unit =
         other !== it &&
@@ -48,8 +49,8 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
         rulings.sharedUnit(other);
       return unit ? [[other, [rulings.carriedOver(units[0]!.record, unit, method)]]] : [];
     });
-    decide([[it!, units], ...others], text("reason"), has("publish"));
-    options.current!.reset();
+    decide([[it!, units], ...others], reason, publish);
+    setOptions(NO_OPTIONS);
     setTicked([]);
     setWriting(false);
     const next = cases.findIndex((c, n) => n > place && !others.some(([other]) => other === c));
@@ -178,7 +179,6 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
               ))}
             </div>
             <form
-              ref={options}
               className="stack"
               onSubmit={(event) => {
                 event.preventDefault();
@@ -188,6 +188,8 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
               <Input
                 label="Reason for the next decision"
                 name="reason"
+                value={reason}
+                onChange={({ target }) => setOptions({ reason: target.value, publish })}
                 maxLength={10_000}
                 autoComplete="off"
                 hint={
@@ -198,7 +200,11 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
               <Check
                 name="publish"
                 label="Add its basic meaning to the project’s lexicon"
-                onChange={({ target }) => target.blur()}
+                checked={publish}
+                onChange={({ target }) => {
+                  setOptions({ reason, publish: target.checked });
+                  target.blur();
+                }}
               />
             </form>
           </>

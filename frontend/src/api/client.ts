@@ -1,7 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 import createHooks from "openapi-react-query";
-import type { paths } from "./schema.generated";
+import type { paths, Session } from "./schema.generated";
 
 export const UNREACHABLE = 0;
 
@@ -42,7 +42,8 @@ export async function dataOf<Data>(call: Promise<{ data?: Data }>): Promise<Data
 }
 
 function noticeSignOut(error: Error) {
-  if (error instanceof ApiError && error.status === 401) recheckSession();
+  const session = queries.getQueryData<Session>(["get", "/api/session"]);
+  if (error instanceof ApiError && error.status === 401 && session?.account) recheckSession();
 }
 
 export function recheckSession() {

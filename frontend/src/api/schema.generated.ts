@@ -2828,6 +2828,8 @@ export interface components {
             id: number;
             /** Words */
             words: number;
+            /** Is Tutorial */
+            is_tutorial: boolean;
         };
         /** TextViewList */
         TextViewList: components["schemas"]["TextView"][];

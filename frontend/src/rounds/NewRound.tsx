@@ -13,7 +13,7 @@ export const PLANS = {
 
 export function NewRound({ onMade }: { onMade: () => void }) {
   const { at } = useProject();
-  const [texts, rounds] = [useTexts(), useRounds()];
+  const [texts, rounds] = [useTexts().filter((text) => !text.is_tutorial), useRounds()];
   const people = useMembers().filter((member) => member.has_account && member.role !== "reader");
   const [plan, setPlan] = useState<RoundView["plan"]>("everyone");
   const [chosen, choose] = useState(() => new Set(texts.map(({ id }) => id)));

@@ -1,0 +1,147 @@
+"""Walks every route in the schema as every role, so that a new one cannot be forgotten.
+
+The walk is made twice, in worlds that differ only in a colleague's judgements in an open blind
+round. Whoever must stay blind has to get the same answers in both.
+"""
+
+import io
+import re
+import shutil
+import zipfile
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+from drf_spectacular.generators import SchemaGenerator
+
+from annotator.jobs.running import run_due
+from tests.support.study import Person, Study
+
+SECRET = {"basic": {"gloss": "SECRET"}, "source_domain": "SECRET", "comment": "SECRET"}
+OPEN_TO_ANYONE = {"session", "setup", "password/reset", "invitations/{token}"}
+VARYING = re.compile(rb"\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+")
+
+
+def attempts(study, colleague, blind):
+    """Bodies and queries that ask for as much as possible. A route that has none is called bare."""
+    sources = [{}, {"round": blind}, {"annotator": colleague.name}, {"majority": True}]
+    kinds = ("html", "xlsx", "latex", "charts", "ratings")
+    uses = [{"label": "any"}, {"domain": "secret"}, {"round": blind}, {"adjudicated": True}]
+    formats = SchemaGenerator().get_schema(public=True)["components"]["schemas"]["ExportRequest"]
+    formats = formats["properties"]["format"]["enum"]
+    return {
+        "look_up": [{"words": [["storm", "NOUN"]]}],
+        "read_concordance": [{"lemma": "storm"}],
+        "read_findings": sources,
+        "download_findings": [source | {"kind": "html"} for source in sources],
+        "download_report": [{"kind": kind} for kind in kinds],
+        "list_uses": uses,
+        "download_uses": [use | {"kind": "csv"} for use in uses],
+        "list_cases": [{"state": state} for state in ("open", "agreed", "settled")],
+        "start_export": [source | {"format": name} for source in sources for name in formats],
+        "create_training_round": [{"name": "Key", "key_round": blind, "annotators": []}],
+        "change_role": [{"role": "adjudicator"}],
+    }
+
+
+def unpacked(response):
+    return plain(b"".join(response.streaming_content) if response.streaming else response.content)
+
+
+def plain(content):
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        content = b"".join(plain(archive.read(name)) for name in sorted(archive.namelist()))
+    return VARYING.sub(b"", content)
+
+
+def walk(person, study, ids, tried):
+    """Each call is undone before the next, so that closing the round opens nothing."""
+    answers = {}
+    for pattern, methods in SchemaGenerator().get_schema(public=True)["paths"].items():
+        route = pattern.removeprefix("/api/")
+        last = (re.findall(r"\{(\w+)\}", route) or [None])[-1]
+        for method, operation in methods.items():
+            name = operation["operationId"]
+            for number in ids.get(last, [1]) if name != "sign_out" else []:
+                path = re.sub(r"\{\w+\}", str(number), route.replace("{project_id}", str(study.id)))
+                for attempt, given in enumerate(tried.get(name, [{}])):
+                    with transaction.atomic():
+                        where = "params" if method == "get" else "json"
+                        response = person.request(method, path, **{where: given})
+                        content = unpacked(response) + exported(person, study, name, response)
+                        answers[route, name, number, attempt] = response.status_code, content
+                        transaction.set_rollback(True)
+    return answers
+
+
+def exported(person, study, name, response):
+    if name != "start_export" or response.status_code != 200:
+        return b""
+    run_due("files")
+    path = f"{study.path}/exports"
+    found = [person.request("GET", its) for its in (path, f"{path}/{response.json()['id']}/file")]
+    shutil.rmtree(settings.HOME / "exports", ignore_errors=True)
+    return b"".join(map(unpacked, found))
+
+
+@pytest.fixture
+def world(study):
+    people = {role: study.join(role, role) for role in ("annotator", "adjudicator", "reader")}
+    people["manager"], colleague = study.manager, study.join("Colleague")
+    text = study.add("The storm broke.")
+    for person in (study.manager, colleague):
+        person.label(study.assignment(person), "-m-")
+    study.close()
+    ids = {"project_id": [study.id], "text_id": [text], "report_id": [study.report()["id"]]}
+    ids["round_id"] = [study.round]
+    annotators = [people[role] for role in ("manager", "annotator", "adjudicator")]
+    ids["round_id"].append(study.new_round(*annotators, colleague, name="Blind", suggestions=True))
+    ids["assignment_id"] = [study.assignment(person) for person in (*annotators, colleague)]
+    ids["member_id"] = [study.member(people["annotator"])]
+    for person in annotators:
+        person.label(study.assignment(person), "--m")
+    return people, colleague, ids
+
+
+def walk_with(labels, details, person, study, colleague, ids):
+    with transaction.atomic():
+        colleague.label(study.assignment(colleague), labels, details)
+        colleague.write(
+            study.assignment(colleague), ([(4, 9)], {"relation": "none"} | details.get(1, {}))
+        )
+        answers = walk(person, study, ids, attempts(study, colleague, "Blind"))
+        transaction.set_rollback(True)
+    return answers
+
+
+@pytest.mark.parametrize("role", ["manager", "adjudicator", "annotator", "reader"])
+def test_nobody_learns_anothers_judgements_while_a_blind_round_is_open(study, world, role):
+    people, colleague, ids = world
+    one = walk_with("-m-", {1: SECRET}, people[role], study, colleague, ids)
+    other = walk_with("d-x", {}, people[role], study, colleague, ids)
+    assert [key for key in one if one[key] != other[key] or one[key][0] >= 500] == []
+    assert sum(status == 200 for status, _ in one.values()) > 40
+
+
+def test_the_walk_would_notice_a_leak(study, world):
+    _, colleague, ids = world
+    answers = walk_with(
+        "-m-", {1: SECRET}, study.join("Overseer", "adjudicator"), study, colleague, ids
+    )
+    seen = {name for (_, name, *_), (_, content) in answers.items() if b"SECRET" in content}
+    assert {"list_domains", "read_lexicon", "list_uses", "download_uses"} <= seen
+
+
+def test_a_stranger_and_a_member_of_another_project_get_nothing(study, world):
+    *_, colleague, ids = world
+    stranger = Person("Stranger")
+    stranger.client = Client()
+    for person, refusal in ((stranger, 401), (Study("Another").manager, 404)):
+        for (route, *_), (status, _) in walk(
+            person, study, ids, attempts(study, colleague, "")
+        ).items():
+            is_projects = "{project_id}" in route or "{assignment_id}" in route
+            if is_projects or (person is stranger and route not in {*OPEN_TO_ANYONE, "password"}):
+                assert status == refusal, route
