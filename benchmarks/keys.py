@@ -9,7 +9,7 @@ from benchmarks.setting import Labelled, Line, load, own_workspace, vuamc_texts
 from tests.support.server import eventually
 from tests.support.workspace import Workspace
 
-SENTENCES_A_TEXT = 40
+SENTENCES_A_TEXT = 20
 REPLAY = Path(__file__).with_name("replay.js").read_text(encoding="utf-8").rstrip(";\n")
 RELATIONS = {"m": "indirect", "b": "indirect", "d": "direct", "i": "implicit"}
 

@@ -28,8 +28,9 @@ async ({ keys, sentenceStarts, firsts, way }) => {
     const sense = below(
       Number(more?.[1] ?? document.querySelectorAll(".sense:not(.remembered)").length),
     );
-    for (let page = 9; page <= sense; page += 9) await press("0");
-    await press(String((sense % 9) + 1));
+    const size = document.querySelectorAll(".sense:not(.remembered)").length;
+    for (let page = size; page <= sense; page += size) await press("0");
+    await press(String((sense % size) + 1));
   }
 
   async function judge() {

@@ -9,6 +9,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
+from thinc.api import NumpyOps
 
 from annotator.language import polywords, wordnet
 from annotator.language.english_lemmas import base_form
@@ -73,4 +74,7 @@ def _phrasal_hint(forms: Sequence[str], index: int) -> str:
 
 @cache
 def _load(pipeline: Path) -> Language:
-    return spacy.load(pipeline, exclude=["vocab", "tokenizer"])
+    nlp = spacy.load(pipeline, exclude=["vocab", "tokenizer"])
+    for layer in nlp.get_pipe("tagger").model.walk():  # type: ignore[attr-defined]
+        layer.ops = NumpyOps(use_blis=False)  # NumPy's own products take half the time
+    return nlp

@@ -62,7 +62,8 @@ def _english(lemma: str, pos: str) -> list[Sense]:
                 edition=wordnet.EDITION,
                 sense=sense.key,
                 gloss=sense.gloss,
-                examples=sense.examples[:2],
+                # A sense is shared with synonyms, and so are its examples.
+                examples=sorted(sense.examples, key=lambda its: lemma[:4] not in its.lower())[:2],
                 pos=sense.pos,
             )
             for sense in wordnet.senses(lemma) or wordnet.senses(lemma.replace("-", " "))

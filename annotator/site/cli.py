@@ -25,6 +25,8 @@ USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
+    # The matrices here are small, and more threads only wait for one another.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe gets the local code page
     verb, *arguments = sys.argv[1:] or ["help"]

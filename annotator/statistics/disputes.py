@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from annotator.procedure import codes
-from annotator.statistics.words import Bools, Hashes, Ints, Marks, are_mrw, differing, mixed
+from annotator.statistics.words import Bools, Hashes, Ints, Marks, are_mrw, differing, mixed, united
 
 # Borderline alone is no dispute: it says that doubt remains, and the label keeps it.
 LABEL = codes.RELATION | codes.FLAG
@@ -70,9 +70,7 @@ class Comparison:
         taken = [self._standing_of(marks, by_majority) for marks in self.everyone]
         sources = [*self.everyone, self.decided]
         taken.append(np.flatnonzero(self.decided.codes != codes.UNSEEN))
-        starts = np.unique(
-            np.concatenate([m.starts[t] for m, t in zip(sources, taken, strict=True)])
-        )
+        starts = united([m.starts[t] for m, t in zip(sources, taken, strict=True)])
         units = np.full((len(starts), len(sources)), -1)
         labels = np.zeros(len(starts), np.int64)
         for column, (marks, its) in enumerate(zip(sources, taken, strict=True)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.procedure import codes
 from annotator.statistics.coefficients import MISSING, Ratings
-from annotator.statistics.words import Bools, Ints, Marks, are_mrw, differing, mixed, summed
+from annotator.statistics.words import Bools, Ints, Marks, are_mrw, differing, mixed, summed, united
 
 Borderline = Literal["mrw", "not_mrw", "left_out"]
 KINDS = ("indirect", "direct", "implicit")
@@ -58,9 +58,7 @@ def units_cut_alike(everyone: Sequence[Marks], counted: Bools) -> tuple[Ints, In
     kept = [marks.touching(counted) & ~marks.touching(parted) for marks in everyone]
     kept = [its & (marks.codes != codes.UNSEEN) for its, marks in zip(kept, everyone, strict=True)]
     # Units cut alike begin at the same character.
-    starts = np.unique(
-        np.concatenate([m.starts[its] for m, its in zip(everyone, kept, strict=True)])
-    )
+    starts = united([m.starts[its] for m, its in zip(everyone, kept, strict=True)])
     labels = np.full((len(starts), len(everyone)), codes.UNSEEN)
     for column, (marks, its) in enumerate(zip(everyone, kept, strict=True)):
         labels[np.searchsorted(starts, marks.starts[its]), column] = marks.codes[its]

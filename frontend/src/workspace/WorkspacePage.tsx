@@ -2,7 +2,7 @@ import "./workspace.css";
 import "./words.css";
 
 import { useEffect, useSyncExternalStore } from "react";
-import { Link, useParams, useSearchParams } from "react-router";
+import { Link, useNavigate, useParams, useSearchParams } from "react-router";
 import { useVisit } from "../accounts/session";
 import { useDomains } from "../lexicon/domains";
 import { useChoices, useProject } from "../projects/project";
@@ -36,17 +36,21 @@ function Workspace({ desk }: { desk: Desk }) {
   const { project, home } = useProject();
   const setting = {
     project,
-    home,
     classes: useChoices().word_classes,
     domains: useDomains() ?? [],
   };
   const address = project.dictionary_address;
+  const navigate = useNavigate();
   hooks.useKeyboard(desk);
   hooks.useFreshness(desk);
   hooks.usePosition(desk);
   hooks.useSuggestions(desk);
   useEffect(() => {
     desk.connect({
+      goToNextText() {
+        const next = desk.workspace.next_assignment;
+        void navigate(next ? `${home}/annotate/${next}` : home);
+      },
       openDictionary(lemma) {
         // Dictionaries write a phrase with hyphens in a path, and with spaces in a search.
         const word = /\?.*\{word\}/.test(address) ? lemma : lemma.replaceAll(" ", "-");
@@ -55,7 +59,7 @@ function Workspace({ desk }: { desk: Desk }) {
         return !!address;
       },
     });
-  }, [desk, address]);
+  }, [desk, address, home, navigate]);
   return (
     <div className="workspace">
       <Bar desk={desk} />

@@ -3,7 +3,6 @@ import type { DomainView, ProjectView } from "../api/types";
 
 interface Setting {
   project: ProjectView;
-  home: string;
   classes: Record<string, string>;
   domains: DomainView[];
 }

@@ -49,6 +49,7 @@ export function useDesk(assignment: number, offset: number | null): Desk | undef
     fetchWorkspace(assignment, outbox).then(([workspace, waiting]) => {
       opened = new Desk(workspace, waiting, (write) => outbox.post(assignment, write), lookUp);
       opened.mode = preference("mode") === "expert" ? "expert" : "guided";
+      if (innerHeight < 800) opened.sensesAPage = 7; // or the last would need the mouse to be seen
       const stopped = offset ?? unsentPosition(assignment);
       if (stopped !== null) [opened.cursor, opened.hasRead] = [stopped, true];
       opened.fetchEntries();

@@ -46,6 +46,8 @@ export class Desk extends Observable {
   /** The other end of a selected stretch. */
   anchor: number | null = null;
   sensePage = 0;
+  sensesAPage = 9;
+  goToNextText = () => {};
   prompts: Prompt[] = [];
   /** Whether to go on to the next word when the prompts have been answered. */
   advanceAfter = false;
@@ -129,7 +131,7 @@ export class Desk extends Observable {
   }
 
   /** Gives the desk what only the page can do. */
-  connect(page: Partial<Pick<Desk, "isOnScreen" | "openDictionary">>) {
+  connect(page: Partial<Pick<Desk, "isOnScreen" | "openDictionary" | "goToNextText">>) {
     Object.assign(this, page);
   }
 

@@ -7,7 +7,6 @@ import { advance, closePrompt, moveBy } from "./moving";
 import * as records from "./records";
 import { startOf, type Unit } from "./units";
 
-export const SENSES_A_PAGE = 9;
 // "X" is a word whose class is unknown, as in a language without a tagger.
 const CONTENT_WORDS = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"];
 
@@ -90,14 +89,14 @@ export function sensesOffered(desk: Desk): Sense[] {
 }
 
 export function turnSensePage(desk: Desk) {
-  const isLast = (desk.sensePage + 1) * SENSES_A_PAGE >= sensesOffered(desk).length;
+  const isLast = (desk.sensePage + 1) * desk.sensesAPage >= sensesOffered(desk).length;
   desk.sensePage = isLast ? 0 : desk.sensePage + 1;
 }
 
 export function pickSense(desk: Desk, number: number) {
-  const picked = sensesOffered(desk)[desk.sensePage * SENSES_A_PAGE + number - 1];
+  const picked = sensesOffered(desk)[desk.sensePage * desk.sensesAPage + number - 1];
   const field = meaningWanted(desk);
-  if (!picked || !field) return;
+  if (!picked || !field || number > desk.sensesAPage) return;
   const { dictionary, edition, sense, gloss } = picked;
   recordMeaning(desk, field, { dictionary, edition, sense, gloss });
 }

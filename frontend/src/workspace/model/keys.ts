@@ -78,6 +78,7 @@ export const SHORTCUTS = {
     shortcut("Shift+C", "Next comment", (d) =>
       moving.jump(d, ({ record }) => !!record.comment, "There are no comments."),
     ),
+    shortcut("Shift+N", "Next text", (d) => d.goToNextText()),
     shortcut("/", "Search", asking({ kind: "search" })),
   ],
   "Taking back": [

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
-import { Link } from "react-router";
 import { BackgroundWork } from "../../texts/Background";
+import { preference, setPreference } from "../../ui/preferences";
 import type { Desk } from "../model/desk";
 import { fieldsFor } from "../model/hints";
 import { currentStep, labelOf } from "../model/records";
@@ -52,7 +52,11 @@ function Reading({ desk }: { desk: Desk }) {
 
 function Judging({ desk }: { desk: Desk }) {
   const { classes, domains } = useSetting();
-  const [hasHelp, setHelp] = useState(true);
+  const [hasHelp, showHelp] = useState(() => preference("help") !== "false");
+  function setHelp(isShown: boolean) {
+    showHelp(isShown);
+    setPreference("help", String(isShown));
+  }
   const { unit, prompt } = desk;
   const { record } = unit;
   const hint = desk.hintFor(unit);
@@ -148,7 +152,6 @@ function LabelKeys({ desk }: { desk: Desk }) {
 }
 
 function Ending({ desk }: { desk: Desk }) {
-  const { home } = useSetting();
   const { is_closed, next_assignment } = desk.workspace;
   const { judged, total } = desk.units.progress;
   if (is_closed)
@@ -157,11 +160,9 @@ function Ending({ desk }: { desk: Desk }) {
   return (
     <p className="notice finished" role="status">
       Every word is judged.{" "}
-      {next_assignment ? (
-        <Link to={`${home}/annotate/${next_assignment}`}>Go to the next text</Link>
-      ) : (
-        <Link to={home}>Back to the texts</Link>
-      )}
+      <KeyButton desk={desk} press="Shift+N">
+        {next_assignment ? "Go to the next text" : "Back to the texts"}
+      </KeyButton>
     </p>
   );
 }

@@ -1,5 +1,5 @@
 import type { Desk } from "../model/desk";
-import { meaningWanted, SENSES_A_PAGE, sensesOffered } from "../model/judging";
+import { meaningWanted, sensesOffered } from "../model/judging";
 import { useSetting } from "../setting";
 import { KeyButton } from "./KeyButton";
 
@@ -17,8 +17,8 @@ export function Senses({ desk }: { desk: Desk }) {
   const wanted = meaningWanted(desk);
   if (!wanted) return null;
   const all = sensesOffered(desk);
-  const first = desk.sensePage * SENSES_A_PAGE;
-  const senses = all.slice(first, first + SENSES_A_PAGE);
+  const first = desk.sensePage * desk.sensesAPage;
+  const senses = all.slice(first, first + desk.sensesAPage);
   const sources = [...new Set(senses.map(({ dictionary }) => dictionary))];
   const remembered = entry?.remembered;
   return (
@@ -33,13 +33,13 @@ export function Senses({ desk }: { desk: Desk }) {
             {dictionary_name}
           </KeyButton>
         )}
-        {all.length > SENSES_A_PAGE && (
+        {all.length > desk.sensesAPage && (
           <KeyButton desk={desk} press="0">
             More ({first + senses.length}/{all.length})
           </KeyButton>
         )}
       </div>
-      {remembered && (
+      {remembered && remembered.meaning.gloss !== record.basic?.gloss && (
         <KeyButton desk={desk} press="R" className="sense remembered">
           <small>{WHOSE[remembered.source]}:</small> {remembered.meaning.gloss}
         </KeyButton>
