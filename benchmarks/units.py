@@ -64,7 +64,7 @@ def _linked_news(names: set[str]) -> tuple[list[list[str]], dict[str, Units]]:
     linked: dict[str, Units] = defaultdict(set)
     for sentence in (s for text in texts if text.get(ID) in names for s in text.iter(f"{TEI}s")):
         words: list[str] = []
-        members = defaultdict(set)
+        members: dict[str, set[int]] = defaultdict(set)
         for word in (e for e in sentence.iter() if e.tag in (f"{TEI}w", f"{TEI}c")):
             parts = "".join(word.itertext()).split()
             for link in filter(None, (e.get(ID) or e.get("corresp") for e in word.iter())):

@@ -97,7 +97,7 @@ def _tables(title: str, agreement: Agreement) -> Iterator[Table]:
     rows += [[f"Share marked by {r.annotator}", r.rate, None, None, r.n] for r in agreement.rates]
     yield Table(title, ["", *FIGURE_HEADER], rows, " ".join(notes))
     if agreement.confusion and len(agreement.categories) <= 5:
-        cells = [
+        cells: list[list[Cell]] = [
             [name, *row]
             for name, row in zip(agreement.categories, agreement.confusion, strict=True)
         ]

@@ -25,8 +25,8 @@ class Joined(Aggregate):
     function = "STRING_AGG"
     output_field = TextField()
 
-    def as_sqlite(self, *arguments: Any) -> Any:
-        return self.as_sql(*arguments, function="GROUP_CONCAT")  # type: ignore[misc]
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT")
 
 
 PACKED = Joined((Cast("start", BigIntegerField()) * 2**24 + F("end")) * 2**8 + F("code"))

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Literal
 
 from django.http import HttpResponse
@@ -8,7 +9,7 @@ from annotator.findings import concordance
 from annotator.findings.densities import Findings, findings_of
 from annotator.findings.downloads import bundle_of
 from annotator.papers.bundle import XLSX, Kind
-from annotator.papers.tables import Table, as_csv, as_xlsx
+from annotator.papers.tables import Cell, Table, as_csv, as_xlsx
 from annotator.procedure.codes import code_of, label_of
 from annotator.procedure.schema import Schema
 from annotator.projects.access import PROJECT, any_member
@@ -61,7 +62,7 @@ def list_uses(member: Member, query: UsePageQuery) -> UsePage:
 
 @routes.get(f"{PROJECT}/uses/download", any_member)
 def download_uses(member: Member, query: UseDownload) -> HttpResponse:
-    rows = (
+    rows: Iterator[list[Cell]] = (
         [
             *(use.text, use.start, use.before, use.words, use.after, record.lemma, record.pos),
             *(label_of(code_of(record)), record.source_domain, record.target_domain),

@@ -39,16 +39,16 @@ class Use(Quotation):
 
 
 def matching(viewer: Member, wanted: UseFilter) -> QuerySet[Any]:
-    units: QuerySet[Any]
+    stored: Any
     if wanted.adjudicated:
-        units = Decision.objects.filter(round__in=visible_rounds(viewer), is_current=True)
+        stored = Decision.objects.filter(round__in=visible_rounds(viewer), is_current=True)
         about = {"text": "document", "pass_name": "round__name", "who": "adjudicator__name"}
     else:
         assignments = visible_assignments(viewer).filter(round__feedback="")
-        units = Judgement.objects.filter(assignment__in=assignments)
+        stored = Judgement.objects.filter(assignment__in=assignments)
         about = {"text": "document", "pass_name": "round__name", "who": "member__name"}
         about = {name: f"assignment__{path}" for name, path in about.items()}
-    units = units.annotate(**{name: F(path) for name, path in about.items()})
+    units: QuerySet[Any] = stored.annotate(**{name: F(path) for name, path in about.items()})
     units = units.filter(code__in=[code for code in codes.ALL if _has_label(code, wanted.label)])
     given = {"lemma": wanted.lemma.lower(), "who": wanted.annotator, "pass_name": wanted.round}
     units = units.filter(**{name: value for name, value in given.items() if value})

@@ -26,8 +26,11 @@ async function prefetch({ params }: LoaderFunctionArgs) {
   const at = { params: { path: { project_id: Number(params.projectId) } } };
   const once = { staleTime: Infinity };
   const lists = params.assignmentId ? [] : (["rounds", "texts", "assignments"] as const);
+  const session = await queries.fetchQuery(
+    api.queryOptions("get", "/api/session", undefined, once),
+  );
+  if (!session.account) return null; // or the refusals would be remembered after signing in
   await Promise.all([
-    queries.prefetchQuery(api.queryOptions("get", "/api/session", undefined, once)),
     queries.prefetchQuery(api.queryOptions("get", "/api/choices", {}, once)),
     queries.prefetchQuery(api.queryOptions("get", "/api/projects/{project_id}", at, once)),
     ...lists.map((list) =>

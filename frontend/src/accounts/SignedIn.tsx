@@ -11,10 +11,16 @@ export function SignedIn() {
   const { account, needs_setup } = useSession();
   // When a login expires, the page stays as it is behind the question.
   const [last, setLast] = useState(account);
-  if (account && account.id !== last?.id) setLast(account);
+  if (account && !last) setLast(account);
+  // Nothing that was fetched for one person may be shown to another.
+  const isAnother = !!account && !!last && account.id !== last.id;
+  useEffect(() => {
+    if (isAnother) location.assign("/");
+  }, [isAnother]);
+  if (isAnother) return null;
   if (last) {
     return (
-      <Visit key={last.id} account={last}>
+      <Visit account={last}>
         <Outlet />
         {!account && (
           <Dialog title="Sign in again">
