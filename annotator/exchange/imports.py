@@ -28,12 +28,18 @@ class SheetReading(Schema):
     """How the sheets were read, for the user to correct."""
 
     sheets: list[SheetView]
+    worksheets: list[str]
     codes: list[Code]
     questions: list[str]
 
     @classmethod
     def of(cls, reading: Reading) -> "SheetReading":
-        return cls(sheets=reading.sheets, codes=reading.codes.found, questions=reading.questions)
+        return cls(
+            sheets=reading.sheets,
+            worksheets=reading.worksheets,
+            codes=reading.codes.found,
+            questions=reading.questions,
+        )
 
 
 class LabelSet(Schema):

@@ -9,7 +9,7 @@ from annotator.errors import UserError
 from annotator.formats.columns import Role
 from annotator.formats.files import File
 from annotator.formats.labels import LabelName
-from annotator.formats.reading import Choices
+from annotator.formats.reading import ReadingChoices
 from annotator.formats.zips import is_litter
 
 ROLES, LABELS = get_args(Role), get_args(LabelName)
@@ -26,7 +26,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
         parser.add_argument(option, action="append", default=[], metavar=metavar, help=help)
 
 
-def choices_in(options: dict[str, Any]) -> Choices:
+def choices_in(options: dict[str, Any]) -> ReadingChoices:
     columns, codes = {}, {}
     for given in options["column"]:
         role, _, header = given.partition("=")
@@ -38,7 +38,9 @@ def choices_in(options: dict[str, Any]) -> Choices:
         if label.strip().lower() not in LABELS or not sign:
             raise UserError(f"--code {given}: write VALUE=LABEL, with one of {', '.join(LABELS)}.")
         codes[value] = label.strip().lower()
-    return validated(Choices, **options, columns=columns, codes=codes, sheets=options["sheet"])
+    return validated(
+        ReadingChoices, **options, columns=columns, codes=codes, sheets=options["sheet"]
+    )
 
 
 def files_at(paths: list[Path]) -> list[File]:

@@ -3,7 +3,7 @@ from functools import partial
 from annotator.exchange import exports, imports, uploads
 from annotator.exchange.downloads import file_of, remove_old_files
 from annotator.exchange.preparing import check_text, tag
-from annotator.formats.reading import Choices, Reading
+from annotator.formats.reading import Reading, ReadingChoices
 from annotator.jobs.running import Run
 
 
@@ -20,7 +20,7 @@ def import_files(run: Run) -> None:
     """Ends with a preview, unless that was confirmed or there is nothing in it to correct."""
     job, language = run.job, run.job.project.language
     remove_old_files()
-    choices = Choices.model_validate(job.arguments["choices"])
+    choices = ReadingChoices.model_validate(job.arguments["choices"])
     reading = Reading(uploads.kept(job), language, choices, partial(run.progress, note="Reading"))
     reading.questions += reading.wordless()
     result = {"reading": imports.SheetReading.of(reading).model_dump()}

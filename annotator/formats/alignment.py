@@ -69,7 +69,10 @@ def _joined(group: list[tuple[Table, list[int]]], is_grid: bool, notes: list[str
                 entry.cells |= {names[name]: cell for name, cell in row.cells.items()}
                 entry.details |= {names[name]: fields for name, fields in row.details.items()}
         if lost:
-            notes.append(f"{table.source} could not be aligned with {base.source} {listed(lost)}")
+            notes.append(
+                f"These rows of {table.source} could not be aligned with {base.source}, and are "
+                f"left out: {listed(lost)}"
+            )
         if missing := len(entries) - len(words) + len(lost):
             notes.append(f"{table.source} has no row for {missing} of the words in {base.source}.")
     return Table(
@@ -84,4 +87,4 @@ def _joined(group: list[tuple[Table, list[int]]], is_grid: bool, notes: list[str
 def listed(entries: list[Entry]) -> str:
     shown = ", ".join(f"{entry.row} (“{entry.word[:40]}”)" for entry in entries[:MOST_LISTED])
     more = f" and {len(entries) - MOST_LISTED} more" if len(entries) > MOST_LISTED else ""
-    return f"in these rows, which are left out: {shown}{more}."
+    return f"{shown}{more}."

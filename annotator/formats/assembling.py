@@ -12,7 +12,7 @@ from annotator.formats.corpus import Text, Unit
 from annotator.formats.entries import Codes, Entry, Table
 from annotator.formats.labels import Fields
 from annotator.formats.sheets import SENTENCE_ENDS
-from annotator.language.tokens import Span, mark_class
+from annotator.language.tokens import NOT_WORDS, Span
 from annotator.procedure.record import MRW_RELATIONS
 
 LONGEST_SENTENCE = 200
@@ -24,24 +24,35 @@ def texts_of(table: Table, codes: Codes, language: str, notes: list[str]) -> Ite
     for entry in table.entries:
         by_text[entry.text].append(entry)
     lost: list[Entry] = []
+    strays: list[Entry] = []
     for name, entries in by_text.items():
         builder = TextBuilder(name or table.name, dict(table.metadata.get(name, {})))
         joined: dict[tuple[str, str], Unit] = {}
         for (sentence, context), rows in groupby(entries, lambda e: (e.sentence, e.context)):
             if context:
-                lost += _add_targets(builder, context, list(rows), codes, language)
+                for entry in _add_targets(builder, context, list(rows), codes, language):
+                    entry.gap = "\n"
+                    lost += _add_words(builder, [entry], True, codes, joined)
+                    strays += [entry] * bool(entry.word)
             else:
                 lost += _add_words(builder, list(rows), bool(sentence), codes, joined)
         if builder.tokens.starts:
             yield builder.finished()
     if lost:
-        notes.append(f"{table.source} has no word that could be found {listed(lost)}")
+        notes.append(
+            f"{table.source} has no word in these rows, which are left out: {listed(lost)}"
+        )
+    if strays:
+        notes.append(
+            f"{table.source} has words that are not in their sentence, and so stand on a line of "
+            f"their own, in these rows: {listed(strays)}"
+        )
 
 
-def _is_unit(form: str, fields: Fields) -> bool:
+def _is_unit(pos: str, fields: Fields) -> bool:
     """Punctuation is no unit unless it is an MRW or a flag."""
     is_marked = fields.get("relation") in MRW_RELATIONS or "flag" in fields
-    return bool(fields) and (is_marked or not mark_class(form))
+    return bool(fields) and (is_marked or pos not in NOT_WORDS)
 
 
 def _add_words(
@@ -64,8 +75,8 @@ def _add_words(
                 builder.end_sentence()
             has_stopped = SENTENCE_ENDS.issuperset(word) or (has_stopped and trails)
         builder.gap = entry.gap
-        pos = word_class(entry.pos) if entry.pos and not mark_class(word) else ""
-        start = builder.word(word, entry.lemma, pos or "X" * (entry.pos == "X"), entry.pos)
+        pos = entry.pos if entry.pos in NOT_WORDS else word_class(entry.pos)
+        start = builder.word(word, entry.lemma, pos, entry.tag or entry.pos)
         for annotator, cell in entry.cells.items():
             for (first, last), code, key in entry.parts or [((0, len(word)), cell, entry.unit)]:
                 span, fields = (
@@ -74,7 +85,7 @@ def _add_words(
                 )
                 if key and (unit := joined.get((annotator, key))):
                     unit.spans.append(span)
-                elif _is_unit("x" if pos else word, fields):
+                elif _is_unit(tokens.pos[-1], fields):
                     unit = builder.label(annotator, [span], fields)
                     if key:
                         joined[annotator, key] = unit
@@ -97,6 +108,7 @@ def _add_targets(
     shifted = [(start - lead, end - lead) for start, end in words]
     lost, offset, after = [], None, 0
     taken: set[tuple[str, int]] = set()
+    place_of = {span: place - len(words) for place, span in enumerate(words)}  # from the end
     for entry in entries:
         if not (spans := _place(entry, words, after, language)):
             lost.append(entry)
@@ -107,11 +119,15 @@ def _add_targets(
         taken |= covered
         after = spans[0][1]
         known = {"lemma": entry.lemma.lower(), "pos": word_class(entry.pos)}
+        if known["pos"] and len(spans) == 1 and spans[0] in place_of:
+            builder.tokens.pos[place_of[spans[0]]] = known["pos"]
         for annotator, cell in entry.cells.items():
             fields = codes.fields(cell, entry.details.get(annotator))
             if fields or (entry.spans and len(spans) > 1):
                 fields |= {name: value for name, value in known.items() if value}
                 builder.label(annotator, [(a + offset, b + offset) for a, b in spans], fields)
+    if offset is None:
+        builder.sentence(context[lead:], shifted)
     return lost
 
 
@@ -141,6 +157,11 @@ def _place(entry: Entry, words: list[Span], after: int, language: str) -> list[S
 
 def _likeness(form: str, lemma: str, language: str) -> float:
     import simplemma
+
+    from annotator.language import english_lemmas
+
+    if any(english_lemmas.lemma(form, tag) == lemma for tag in ("VVD", "VVN")):
+        return 2  # "broke" and "rose" are also words of their own
 
     guesses = ("ru", "uk") if "а" <= lemma[0] <= "я" else ("en",)
     try:

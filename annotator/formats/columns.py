@@ -60,7 +60,7 @@ SECOND_BEST: dict[Role, tuple[str, ...]] = {
 VERDICTS = ("final", "gold", "adjudicated", "resolved")
 ANNOTATOR = re.compile(
     r"((mrw|label|code) )?(ann|annot|annotator|judge|coder|rater|analyst|kodierer|codeur)"
-    r"( ?\d+| \w+|[a-z])|[acjr] ?\d+"
+    r"( ?\d+| \w+)|(coder|judge|rater|annotator)[a-z]|[acjr] ?\d+"
 )
 NAMED_LABEL = re.compile(r"(mrw|label|code|metaphor)( ?\d+| \w+)|\w+ (mrw|label|code)")
 SAMPLE = 2000
@@ -86,7 +86,7 @@ class Column:
         """A count such as 1, 1, 2, 3 is no code."""
         cells = self.sample
         if all(map(str.isdecimal, cells)) and "0" not in cells[1:] and cells == sorted(cells):
-            return bool(cells) and len(set(cells)) == 1 and cells[0] in "01"
+            return bool(cells) and cells[-1] in ("0", "1")
         return _code_share(cells) >= 0.7 and len({c for c in cells if c.isdecimal()}) < 8
 
 

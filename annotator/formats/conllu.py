@@ -48,7 +48,7 @@ def read_conllu(file: File, text: str) -> tuple[Table, str | None]:
             or not cells[1].strip()
         ):
             raise file.error(f"line {number} is not a CoNLL-U word with its ten columns.")
-        place, form, lemma, pos, *_ = cells
+        place, form, lemma, pos, tag, *_ = cells
         pairs = (item.partition("=") for item in cells[9].split("|"))
         misc = {key.lower(): value for key, _, value in pairs}
         if not place.isdecimal():  # a fused form, whose words follow; or a word that is not there
@@ -59,6 +59,7 @@ def read_conllu(file: File, text: str) -> tuple[Table, str | None]:
             number, form.strip(), {"": label.strip("_")}, {}, name, str(sentence), gap=gap
         )
         entry.lemma, entry.pos, entry.unit = lemma.strip("_"), pos.strip("_"), misc.get("unit", "")
+        entry.tag = tag.strip("_")
         if parts := PART.findall(misc.get("parts", "")):
             entry.parts = [((int(a), int(b)), code, unit) for a, b, code, unit in parts]
             if any(not a < b <= len(entry.word) for (a, b), _, _ in entry.parts):

@@ -30,6 +30,7 @@ class Entry:
     sentence: str = ""  # anything that changes when the sentence does
     lemma: str = ""
     pos: str = ""
+    tag: str = ""  # the finer one, where there are two
     # In running text:
     gap: str | None = None  # before it
     unit: str = ""  # shared, in a text, by the words of one unit

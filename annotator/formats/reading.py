@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePosixPath
 
 from pydantic import Field
@@ -37,7 +38,7 @@ CARD_LANGUAGE = re.compile(r"Language: ([a-z]{2,3})\.")
 SPLIT_IN_NAME = re.compile(r"(?:^|[\W_])(train|dev|val|valid|validation|test)$", re.IGNORECASE)
 
 
-class Choices(Sparse):
+class ReadingChoices(Sparse):
     """The user's corrections to how the files are read."""
 
     encoding: Label | None = None
@@ -55,7 +56,6 @@ class ColumnView(Schema):
 
 class SheetView(Schema):
     source: str
-    name: str
     columns: list[ColumnView]
 
     def __str__(self) -> str:
@@ -74,7 +74,7 @@ class Reading:
 
     files: list[File]
     language: str
-    choices: Choices
+    choices: ReadingChoices
     progress: Progress = unreported
     sheets: list[SheetView] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
@@ -84,7 +84,7 @@ class Reading:
         self.corpus = Corpus()
         self._tei: list[File] = []
         self._ubmi: list[tuple[File, list[ubmi_reading.Row]]] = []
-        self._worksheets: set[str] = set()
+        self.worksheets: list[str] = []
         files = self._without_cards(ubmi_reading.without_copies(unzipped(self.files)))
         files = list({(file.name, file.content): file for file in files}.values())
         self._stems = Counter(file.stem for file in files)
@@ -176,7 +176,7 @@ class Reading:
     def _read_sheets(self, file: File) -> None:
         found = read_sheets(file, self.language, self.choices.encoding)
         found = [sheet for sheet in found if any(map(any, sheet.rows))]
-        self._worksheets.update(sheet.name for sheet in found)
+        self.worksheets += [s.name for s in found if s.name and s.name not in self.worksheets]
         unread, wanted = [], self.choices.sheets
         for sheet in found:
             if wanted and sheet.name and sheet.name not in wanted:
@@ -189,7 +189,7 @@ class Reading:
                 rows = [dict(zip(headers, row, strict=False)) for row in layout.rows if any(row)]
                 self._ubmi.append((file, rows))
                 continue
-            self.sheets.append(_view(layout, source, sheet.name))
+            self.sheets.append(_view(layout, source))
             is_rated = layout.having("label") or layout.having("word")
             if layout.having("body") and (len(found) == 1 or layout.has_header):
                 self.corpus.texts += sheets.texts_in(layout, source, name)
@@ -221,19 +221,19 @@ class Reading:
             if heading(header) not in headers:
                 known = ", ".join(f"“{known}”" for known in list(headers.values())[:40]) or "none"
                 raise UserError(f"No column is headed “{header}”. The headers are: {known}.")
-        for name in set(self.choices.sheets) - self._worksheets:
-            known = ", ".join(f"“{known}”" for known in sorted(self._worksheets) if known) or "none"
+        for name in set(self.choices.sheets) - set(self.worksheets):
+            known = ", ".join(f"“{known}”" for known in self.worksheets) or "none"
             raise UserError(f"No worksheet is named “{name}”. The worksheets are: {known}.")
 
 
-def is_plain_text(file: File, language: str, choices: Choices) -> bool:
+def is_plain_text(file: File, language: str, choices: ReadingChoices) -> bool:
     if file.suffix != ".txt" or XML_OPENING.match(file.content):
         return False
     text = file.text(language, choices.encoding)
     return not (conllu.is_conllu(text) or _is_tabbed_table(text, choices))
 
 
-def _is_tabbed_table(text: str, choices: Choices) -> bool:
+def _is_tabbed_table(text: str, choices: ReadingChoices) -> bool:
     """Excel's “Unicode Text” ends in .txt. So does a transcript with a tab after each speaker."""
     lines = [line for line in text[:100_000].split("\n") if line.strip()]
     if sum("\t" in line.strip(" ") for line in lines) * 2 < len(lines) or "\t" not in text:
@@ -247,10 +247,13 @@ def _is_tabbed_table(text: str, choices: Choices) -> bool:
     return bool((has_words and (layout.having("label") or layout.has_header)) or is_headed)
 
 
-def _view(layout: Layout, source: str, name: str) -> SheetView:
+def _view(layout: Layout, source: str) -> SheetView:
+    rows = list(islice(filter(any, layout.rows), 4))
     columns = [
-        ColumnView(header=c.header, role=c.role, examples=[cell[:80] for cell in c.sample[:4]])
-        for c in layout.columns
+        ColumnView(
+            header=c.header, role=c.role, examples=["".join(r[p : p + 1])[:80] for r in rows]
+        )
+        for p, c in enumerate(layout.columns[:200])
         if c.sample or c.role != "ignore"
     ]
-    return SheetView(source=source, name=name, columns=columns[:200])
+    return SheetView(source=source, columns=columns)

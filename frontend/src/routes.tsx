@@ -6,6 +6,7 @@ import { SignedIn } from "./accounts/SignedIn";
 import { AgreementPage } from "./agreement/AgreementPage";
 import { ReportPage } from "./agreement/ReportPage";
 import { ExportPage } from "./exports/ExportPage";
+import { SheetAgreementPage } from "./imports/SheetAgreementPage";
 import { LexiconPage } from "./lexicon/LexiconPage";
 import { CodebookPage } from "./projects/CodebookPage";
 import { ProjectLayout } from "./projects/ProjectLayout";
@@ -45,6 +46,7 @@ export const router = createBrowserRouter([
         element: <SignedIn />,
         children: [
           { index: true, element: <ProjectsPage /> },
+          { path: "sheet", element: <SheetAgreementPage /> },
           { path: "account", element: <AccountPage /> },
           { path: "projects/:projectId", element: <ProjectLayout />, children: projectPages },
           { path: "projects/:projectId/annotate/:assignmentId", element: <WorkspacePage /> },

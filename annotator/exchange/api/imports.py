@@ -13,7 +13,7 @@ from annotator.exchange.preparing import check_text
 from annotator.formats.corpus import Corpus
 from annotator.formats.files import File
 from annotator.formats.plain_text import read_text
-from annotator.formats.reading import Choices, is_plain_text
+from annotator.formats.reading import ReadingChoices, is_plain_text
 from annotator.jobs import services as jobs
 from annotator.jobs.models import Job, State
 from annotator.procedure.schema import Name, Schema, Sparse
@@ -35,14 +35,14 @@ class ImportView(Schema):
     total: int
     note: str
     files: list[str]
-    choices: Choices
+    choices: ReadingChoices
     reading: SheetReading | None = None
     preview: Summary | None = Field(None, description="Null while there are questions.")
     added: Summary | None = None
 
 
 class ImportRequest(Sparse):
-    choices: Choices
+    choices: ReadingChoices
     is_confirmed: bool = Field(False, description="Otherwise the files are only read again.")
 
 
@@ -53,7 +53,7 @@ class Restoring(Sparse):
 @routes.post(f"{PROJECT}/imports", manager)
 def start_import(member: Member, files: list[File], query: Reading) -> ImportView:
     """Plain texts are added at once. Anything else is read by the worker."""
-    project, choices = member.project, Choices(encoding=query.encoding)
+    project, choices = member.project, ReadingChoices(encoding=query.encoding)
     if found := next(filter(archive.is_archive, files), None):
         raise found.error("this is a project archive. Restore it from the list of projects.")
     arguments = {"files": [file.name for file in files], "is_confirmed": False}

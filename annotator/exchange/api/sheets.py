@@ -9,7 +9,7 @@ from annotator.errors import InvalidInputError
 from annotator.exchange.imports import SheetReading
 from annotator.exchange.sheet_reports import TooFewAnnotatorsError, report_on_sheets
 from annotator.formats.files import File
-from annotator.formats.reading import Choices, Reading
+from annotator.formats.reading import Reading, ReadingChoices
 from annotator.language.languages import checked_language
 from annotator.procedure.schema import Name, Schema
 from annotator.statistics.report import Options, Report
@@ -18,7 +18,7 @@ from annotator.web.routes import routes
 
 class SheetQuery(Options, ItemFilter):
     language: Name = "en"
-    choices: str = Field("{}", description="A `Choices` object, as JSON.")
+    choices: str = Field("{}", description="A `ReadingChoices` object, as JSON.")
 
 
 class SheetAgreement(Schema):
@@ -30,7 +30,7 @@ class SheetAgreement(Schema):
 @routes.post("sheet-agreement", signed_in)
 def report_on_sheet(user: User, files: list[File], query: SheetQuery) -> SheetAgreement:
     try:
-        choices = Choices.model_validate_json(query.choices)
+        choices = ReadingChoices.model_validate_json(query.choices)
     except ValidationError as error:
         raise InvalidInputError(error) from error
     reading = Reading(files, checked_language(query.language), choices)

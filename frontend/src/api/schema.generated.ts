@@ -4,6 +4,22 @@
  */
 
 export interface paths {
+    "/api/archives": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["restore_archive"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/assignments/{assignment_id}": {
         parameters: {
             query?: never;
@@ -448,6 +464,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The caller's own that are under way, failed or waiting to be confirmed, the newest first. */
+        get: operations["list_imports"];
+        put?: never;
+        /** @description Plain texts are added at once. Anything else is read by the worker. */
+        post: operations["start_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/imports/{import_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_import"];
+        put: operations["revise_import"];
+        post?: never;
+        delete: operations["cancel_import"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/invitations": {
         parameters: {
             query?: never;
@@ -748,7 +798,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description If one file cannot be read, none is stored. */
+        /** @description Plain texts only: `imports` takes every format. If one cannot be read, none is stored. */
         post: operations["upload_texts"];
         delete?: never;
         options?: never;
@@ -782,6 +832,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["make_first_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sheet-agreement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["report_on_sheet"];
         delete?: never;
         options?: never;
         head?: never;
@@ -971,6 +1037,15 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** Code */
+        Code: {
+            /** Value */
+            value: string;
+            /** Count */
+            count: number;
+            /** Label */
+            label: string | null;
+        };
         /** CodebookVersion */
         CodebookVersion: {
             /** Version */
@@ -987,6 +1062,18 @@ export interface components {
         };
         /** CodebookVersionList */
         CodebookVersionList: components["schemas"]["CodebookVersion"][];
+        /** ColumnView */
+        ColumnView: {
+            /** Header */
+            header: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "word" | "label" | "annotator" | "text" | "sentence" | "context" | "index" | "position" | "lemma" | "pos" | "kind" | "borderline" | "personification" | "flag" | "contextual" | "basic" | "source" | "target" | "comment" | "layer" | "body" | "metadata" | "ignore";
+            /** Examples */
+            examples: string[];
+        };
         /**
          * Columns
          * @description An item for each token, but for `sentences`, which has the first token of each.
@@ -1096,9 +1183,21 @@ export interface components {
             /**
              * Format
              * @default ubmi
-             * @constant
+             * @enum {string}
              */
-            format?: "ubmi";
+            format?: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "archive";
+            /**
+             * Everyone
+             * @description Each annotator’s own labels: csv, xlsx and jsonl.
+             * @default false
+             */
+            everyone?: boolean;
+            /**
+             * Pseudonyms
+             * @description “Annotator 1” and so on, in place of names.
+             * @default false
+             */
+            pseudonyms?: boolean;
             /**
              * Sampling
              * @default all
@@ -1146,11 +1245,23 @@ export interface components {
         Exported: {
             /** Name */
             name: string;
+            /**
+             * Format
+             * @default ubmi
+             * @enum {string}
+             */
+            format: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "archive";
             /** Rows */
             rows: number;
-            /** Subsets */
+            /**
+             * Subsets
+             * @default []
+             */
             subsets: string[];
-            /** Notes */
+            /**
+             * Notes
+             * @default []
+             */
             notes: string[];
         };
         /**
@@ -1185,6 +1296,49 @@ export interface components {
             /** Taker */
             taker: number;
         };
+        /** ImportRequest */
+        ImportRequest: {
+            choices: components["schemas"]["Choices"];
+            /**
+             * Is Confirmed
+             * @description Otherwise the files are only read again.
+             * @default false
+             */
+            is_confirmed?: boolean;
+        };
+        /**
+         * ImportView
+         * @description When it is done, it has either `added`, or a `reading` that waits to be confirmed.
+         */
+        ImportView: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
+            /** Note */
+            note: string;
+            /** Files */
+            files: string[];
+            choices: components["schemas"]["Choices"];
+            /** @default null */
+            reading: components["schemas"]["SheetReading"] | null;
+            /**
+             * @description Null while there are questions.
+             * @default null
+             */
+            preview: components["schemas"]["Summary"] | null;
+            /** @default null */
+            added: components["schemas"]["Summary"] | null;
+        };
+        /** ImportViewList */
+        ImportViewList: components["schemas"]["ImportView"][];
         /** Inconsistency */
         Inconsistency: {
             /** Lemma */
@@ -1290,6 +1444,15 @@ export interface components {
         };
         /** KeptApartList */
         KeptApartList: components["schemas"]["KeptApart"][];
+        /** LabelSet */
+        LabelSet: {
+            /** Annotator */
+            annotator: string;
+            /** Judged */
+            judged: number;
+            /** Mrw */
+            mrw: number;
+        };
         /** Layer */
         Layer: {
             /** Key */
@@ -1690,6 +1853,70 @@ export interface components {
             /** New Name */
             new_name: string;
         };
+        /**
+         * Report
+         * @description Its own figures are for MRW against non-MRW, word by word.
+         */
+        Report: {
+            /** Items */
+            items: number;
+            /** Annotators */
+            annotators: string[];
+            /** Categories */
+            categories: string[];
+            /** Observed */
+            observed: number | null;
+            fleiss: components["schemas"]["Figure"];
+            alpha: components["schemas"]["Figure"];
+            ac1: components["schemas"]["Figure"];
+            /** Cohen */
+            cohen: components["schemas"]["PairFigure"][];
+            /** Confusion */
+            confusion: number[][] | null;
+            /** @default null */
+            cochran_q: components["schemas"]["BiasTest"] | null;
+            /**
+             * Observed On Mrws
+             * @default null
+             */
+            observed_on_mrws: number | null;
+            /** @default null */
+            unanimous: components["schemas"]["Unanimous"] | null;
+            /**
+             * Rates
+             * @default []
+             */
+            rates: components["schemas"]["Rate"][];
+            options: components["schemas"]["Options"];
+            /** Texts */
+            texts: number;
+            /** Sentences */
+            sentences: number;
+            /** Ratings Per Item */
+            ratings_per_item: number;
+            left_out: components["schemas"]["LeftOut"];
+            /** Disagreement Count */
+            disagreement_count: number;
+            boundaries: components["schemas"]["Agreement"];
+            same_units: components["schemas"]["Agreement"];
+            /**
+             * Aspects
+             * @default []
+             */
+            aspects: components["schemas"]["Aspect"][];
+            /**
+             * Breakdowns
+             * @default []
+             */
+            breakdowns: components["schemas"]["Breakdown"][];
+            /** @default null */
+            parted: components["schemas"]["Parting"] | null;
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+        };
         /** ReportRequest */
         ReportRequest: {
             /**
@@ -2036,6 +2263,38 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** SheetAgreement */
+        SheetAgreement: {
+            reading: components["schemas"]["SheetReading"];
+            /**
+             * @description Null while there are questions.
+             * @default null
+             */
+            report: components["schemas"]["Report"] | null;
+            /** @default null */
+            items: components["schemas"]["ItemPage"] | null;
+        };
+        /**
+         * SheetReading
+         * @description How the sheets were read, for the user to correct.
+         */
+        SheetReading: {
+            /** Sheets */
+            sheets: components["schemas"]["SheetView"][];
+            /** Worksheets */
+            worksheets: string[];
+            /** Codes */
+            codes: components["schemas"]["Code"][];
+            /** Questions */
+            questions: string[];
+        };
+        /** SheetView */
+        SheetView: {
+            /** Source */
+            source: string;
+            /** Columns */
+            columns: components["schemas"]["ColumnView"][];
+        };
         /** Step */
         Step: {
             /** Key */
@@ -2076,6 +2335,23 @@ export interface components {
             stretches: components["schemas"]["Stretch"][];
             /** @description Null once nothing more is coming. */
             background: components["schemas"]["Background"] | null;
+        };
+        /** Summary */
+        Summary: {
+            /** Texts */
+            texts: number;
+            /**
+             * Words
+             * @description Of the texts that have been cut so far.
+             * @default 0
+             */
+            words: number;
+            /** Openings */
+            openings: components["schemas"]["AddedText"][];
+            /** Label Sets */
+            label_sets: components["schemas"]["LabelSet"][];
+            /** Notes */
+            notes: string[];
         };
         /** TextView */
         TextView: {
@@ -2296,8 +2572,10 @@ export type Branch = components['schemas']['Branch'];
 export type Breakdown = components['schemas']['Breakdown'];
 export type Choice = components['schemas']['Choice'];
 export type Choices = components['schemas']['Choices'];
+export type Code = components['schemas']['Code'];
 export type CodebookVersion = components['schemas']['CodebookVersion'];
 export type CodebookVersionList = components['schemas']['CodebookVersionList'];
+export type ColumnView = components['schemas']['ColumnView'];
 export type Columns = components['schemas']['Columns'];
 export type Concordance = components['schemas']['Concordance'];
 export type Correction = components['schemas']['Correction'];
@@ -2316,6 +2594,9 @@ export type Exported = components['schemas']['Exported'];
 export type Figure = components['schemas']['Figure'];
 export type Handed = components['schemas']['Handed'];
 export type Handover = components['schemas']['Handover'];
+export type ImportRequest = components['schemas']['ImportRequest'];
+export type ImportView = components['schemas']['ImportView'];
+export type ImportViewList = components['schemas']['ImportViewList'];
 export type Inconsistency = components['schemas']['Inconsistency'];
 export type InconsistencyList = components['schemas']['InconsistencyList'];
 export type InvitationView = components['schemas']['InvitationView'];
@@ -2325,6 +2606,7 @@ export type ItemPage = components['schemas']['ItemPage'];
 export type Judged = components['schemas']['Judged'];
 export type KeptApart = components['schemas']['KeptApart'];
 export type KeptApartList = components['schemas']['KeptApartList'];
+export type LabelSet = components['schemas']['LabelSet'];
 export type Layer = components['schemas']['Layer'];
 export type LeftOut = components['schemas']['LeftOut'];
 export type Line = components['schemas']['Line'];
@@ -2359,6 +2641,7 @@ export type Remembered = components['schemas']['Remembered'];
 export type RememberedList = components['schemas']['RememberedList'];
 export type Removal = components['schemas']['Removal'];
 export type Renaming = components['schemas']['Renaming'];
+export type Report = components['schemas']['Report'];
 export type ReportRequest = components['schemas']['ReportRequest'];
 export type ReportSummary = components['schemas']['ReportSummary'];
 export type ReportSummaryList = components['schemas']['ReportSummaryList'];
@@ -2377,9 +2660,13 @@ export type Sense = components['schemas']['Sense'];
 export type Session = components['schemas']['Session'];
 export type Settings = components['schemas']['Settings'];
 export type Setup = components['schemas']['Setup'];
+export type SheetAgreement = components['schemas']['SheetAgreement'];
+export type SheetReading = components['schemas']['SheetReading'];
+export type SheetView = components['schemas']['SheetView'];
 export type Step = components['schemas']['Step'];
 export type Stretch = components['schemas']['Stretch'];
 export type SuggestionsView = components['schemas']['SuggestionsView'];
+export type Summary = components['schemas']['Summary'];
 export type TextView = components['schemas']['TextView'];
 export type TextViewList = components['schemas']['TextViewList'];
 export type Unanimous = components['schemas']['Unanimous'];
@@ -2390,6 +2677,41 @@ export type Write = components['schemas']['Write'];
 export type Writes = components['schemas']['Writes'];
 export type $defs = Record<string, never>;
 export interface operations {
+    restore_archive: {
+        parameters: {
+            query?: {
+                name?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     open_assignment: {
         parameters: {
             query?: never;
@@ -3460,6 +3782,165 @@ export interface operations {
             };
         };
     };
+    list_imports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportViewList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_import: {
+        parameters: {
+            query?: {
+                encoding?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revise_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_invitations: {
         parameters: {
             query?: never;
@@ -4347,6 +4828,51 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_on_sheet: {
+        parameters: {
+            query?: {
+                a?: number | null;
+                a_says?: number | null;
+                b?: number | null;
+                b_says?: number | null;
+                borderline?: "mrw" | "not_mrw" | "left_out";
+                choices?: string;
+                language?: string;
+                page?: number;
+                resamples?: number;
+                seed?: number;
+                step?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SheetAgreement"];
+                };
             };
             "4XX": {
                 headers: {

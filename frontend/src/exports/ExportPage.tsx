@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { api } from "../api/client";
 import type { ExportRequest, ExportView } from "../api/types";
 import { useIsShared, useProject, useRounds } from "../projects/project";
@@ -6,6 +7,24 @@ import { counted, moment } from "../ui/format";
 import { Check, Form, Select } from "../ui/forms";
 import { Heading, Meter } from "../ui/Page";
 
+type Format = NonNullable<ExportRequest["format"]>;
+
+const FORMATS: Record<Format, [name: string, about: string]> = {
+  ubmi: [
+    "UBMI",
+    "For training a model: a row for each judged word, in the format of the Unified Benchmark for Metaphor Identification.",
+  ],
+  xlsx: ["Excel", "A row for each lexical unit, with its sentence, meanings, domains and comment."],
+  csv: ["CSV", "The same rows as the Excel workbook, for R and other programs."],
+  tei: ["TEI", "XML, as the VU Amsterdam Metaphor Corpus writes it."],
+  conll: ["CoNLL-U", "A line for each word, with its label in the last column."],
+  jsonl: ["JSON Lines", "A line for each text, with its tokens and every unit’s whole record."],
+  archive: [
+    "an archive",
+    "The whole project, with its history, to keep or to restore on another server.",
+  ],
+};
+const WITH_NAMES: Format[] = ["xlsx", "csv", "jsonl"];
 const SAMPLINGS = {
   all: "Every judged word",
   content: "Nouns, verbs, adjectives and adverbs",
@@ -16,8 +35,10 @@ const SAMPLINGS = {
 const isUnfinished = ({ state }: ExportView) => state !== "done" && state !== "failed";
 
 export function ExportPage() {
-  const { at } = useProject();
-  const rounds = useRounds();
+  const { at, isManager } = useProject();
+  const [rounds, isShared] = [useRounds(), useIsShared()];
+  const [format, setFormat] = useState<Format>("ubmi");
+  const [name, about] = FORMATS[format];
   const route = "/api/projects/{project_id}/exports";
   const start = api.useMutation("post", route);
   const exports = api.useSuspenseQuery("get", route, at, {
@@ -27,28 +48,36 @@ export function ExportPage() {
   return (
     <div className="narrow stack">
       <Heading title="Export" />
-      <p>
-        A corpus in the format of the Unified Benchmark for Metaphor Identification (UBMI), with a
-        row for each judged word, ready for training. Unseen words, and suggestions that nobody
-        accepted, are never in it.
-      </p>
+      <p>Unseen words never count as literal, and suggestions that nobody accepted are left out.</p>
       <section className="card">
         <Form
           request={start}
-          action="Export as UBMI"
+          action={`Export as ${name}`}
           onSubmit={({ text, has }) => {
             const whose = text("whose");
             const body: ExportRequest = {
+              format,
               round: text("round") || null,
               annotator: whose.startsWith("only ") ? whose.slice("only ".length) : null,
               majority: whose === "majority",
-              sampling: text("sampling") as ExportRequest["sampling"],
+              everyone: whose === "everyone",
+              pseudonyms: has("pseudonyms"),
+              sampling: (text("sampling") || "all") as ExportRequest["sampling"],
               jsonl: has("jsonl"),
             };
             start.mutate({ ...at, body });
           }}
         >
-          {useIsShared() && (
+          <Select
+            label="Format"
+            hint={about}
+            value={format}
+            onChange={({ target }) => setFormat(target.value as Format)}
+            options={Object.entries(FORMATS)
+              .filter(([key]) => key !== "archive" || isManager)
+              .map(([key, [label]]) => [key, label.replace(/^an a/, "A")] as const)}
+          />
+          {isShared && format !== "archive" && (
             <>
               <Select
                 label="Round"
@@ -64,13 +93,27 @@ export function ExportPage() {
                 options={[
                   ["", "Those agreed on; leave open disagreements out"],
                   ["majority", "Those agreed on, and the majority’s elsewhere"],
+                  ...(WITH_NAMES.includes(format)
+                    ? [["everyone", "Each annotator’s own"] as const]
+                    : []),
                   ...annotators.map((name) => [`only ${name}`, `Only those of ${name}`] as const),
                 ]}
               />
             </>
           )}
-          <Select label="Words" name="sampling" options={Object.entries(SAMPLINGS)} />
-          <Check name="jsonl" label="Write JSON Lines files in place of Parquet" />
+          {format === "ubmi" && (
+            <>
+              <Select label="Words" name="sampling" options={Object.entries(SAMPLINGS)} />
+              <Check name="jsonl" label="Write JSON Lines files in place of Parquet" />
+            </>
+          )}
+          {format !== "archive" && (
+            <Check
+              name="pseudonyms"
+              label="Replace annotators’ names with pseudonyms"
+              hint="Names that stand in texts or comments stay."
+            />
+          )}
         </Form>
       </section>
       {exports.map((item) => (
@@ -93,7 +136,7 @@ function ExportCard({ item }: { item: ExportView }) {
       <div className="row">
         <span className="grow">
           {moment(item.created_at)}
-          {exported && `: ${counted(exported.rows, "row")}`}
+          {exported && `: ${FORMATS[exported.format][0]}, ${counted(exported.rows, "row")}`}
         </span>
         {isUnfinished(item) && <Meter done={item.done} total={item.total} label="Progress" />}
         {exported ? (
@@ -121,13 +164,16 @@ function ExportCard({ item }: { item: ExportView }) {
           {exported.notes.map((note) => (
             <small key={note}>{note}</small>
           ))}
-          <small>
-            Unzip it, and load it with{" "}
-            <code>
-              datasets.load_dataset("{exported.name}", "{exported.subsets[1] ?? exported.subsets[0]}
-              ")
-            </code>
-          </small>
+          {exported.format === "ubmi" && (
+            <small>
+              Unzip it, and load it with{" "}
+              <code>
+                datasets.load_dataset("{exported.name}", "
+                {exported.subsets[1] ?? exported.subsets[0]}
+                ")
+              </code>
+            </small>
+          )}
         </>
       )}
     </section>

@@ -1,6 +1,7 @@
 import { Link, useNavigate } from "react-router";
 import { TopBar } from "../accounts/TopBar";
 import { api } from "../api/client";
+import { RestoreArchive } from "../imports/RestoreArchive";
 import { Opener } from "../ui/Dialog";
 import { languageName } from "../ui/format";
 import { Check, Form, Input, Select } from "../ui/forms";
@@ -14,6 +15,10 @@ export function ProjectsPage() {
       <TopBar />
       <main className="page narrow">
         <Heading title="Projects">
+          <Link className="button" to="/sheet">
+            Agreement from a sheet
+          </Link>
+          <Opener title="Restore an archive">{() => <RestoreArchive />}</Opener>
           <Opener title="New project" className="primary">
             {() => <NewProject />}
           </Opener>

@@ -1,87 +1,63 @@
 import { useState } from "react";
 import { api, filesBody } from "../api/client";
-import type { AddedTexts } from "../api/types";
+import type { AddedTexts, ImportView } from "../api/types";
+import { Drop, EncodingChoice } from "../imports/Drop";
+import { ImportCard, Receipt } from "../imports/ImportCard";
 import { useProject } from "../projects/project";
 import { Opener } from "../ui/Dialog";
-import { counted } from "../ui/format";
-import { FileButton, Form, Input, Options, Problem, TextArea } from "../ui/forms";
-
-const ENCODINGS = {
-  "": "Recognise the encoding",
-  "utf-8": "UTF-8",
-  "utf-16": "UTF-16",
-  cp1252: "Western (Windows)",
-  mac_roman: "Western (old Mac)",
-  cp1250: "Central European (Windows)",
-  iso8859_2: "Central European (ISO)",
-  cp1251: "Cyrillic (Windows)",
-  koi8_r: "Cyrillic (KOI8-R)",
-  gb18030: "Chinese (GB)",
-  big5: "Chinese (Big5)",
-};
+import { FileButton, Form, Input, Problem, TextArea } from "../ui/forms";
 
 export function AddTexts() {
-  const { path } = useProject();
-  const [added, setAdded] = useState<AddedTexts>();
+  const { path, at } = useProject();
+  const route = "/api/projects/{project_id}/imports";
+  const [pasted, setPasted] = useState<AddedTexts>();
   const [encoding, setEncoding] = useState("");
-  const [isOver, setOver] = useState(false);
-  const upload = api.useMutation("post", "/api/projects/{project_id}/texts/upload", {
-    onSettled: setAdded,
+  // An import leaves the server's list when it ends, and its receipt should stay.
+  const earlier = api.useQuery("get", route, at, { staleTime: "static", gcTime: 0 }).data ?? [];
+  const [started, setStarted] = useState<ImportView[]>([]);
+  const upload = api.useMutation("post", route, {
+    onSuccess: (item) => setStarted((all) => [item, ...all.filter(({ added }) => !added)]),
   });
-  const send = (files: File[]) =>
+  function send(files: File[]) {
+    setPasted(undefined);
     upload.mutate({ params: { path, query: encoding ? { encoding } : {} }, ...filesBody(files) });
+  }
   return (
     <>
-      <div
-        className={`drop row ${isOver ? "over" : ""}`}
-        onDragOver={(event) => {
-          event.preventDefault();
-          setOver(true);
-        }}
-        onDragLeave={() => setOver(false)}
-        onDrop={(event) => {
-          event.preventDefault();
-          setOver(false);
-          send([...event.dataTransfer.files]);
-        }}
-      >
+      <Drop onFiles={send}>
         <FileButton label="Upload texts" className="primary" multiple onFiles={send} />
         <Opener title="Paste a text" isWide>
           {(close) => (
             <Paste
               onAdded={(result) => {
                 upload.reset();
-                setAdded(result);
+                setPasted(result);
                 close();
               }}
             />
           )}
         </Opener>
         <span className="grow" role="status">
-          {upload.isPending ? "Uploading…" : "or drop plain text files here, up to 20 MB each"}
+          {upload.isPending
+            ? "Uploading…"
+            : "or drop files here: text, Word, PDF, spreadsheets, labelled corpora, or a zip"}
         </span>
-        <select aria-label="Encoding" onChange={({ target }) => setEncoding(target.value)}>
-          <Options of={Object.entries(ENCODINGS)} />
-        </select>
-      </div>
+        <EncodingChoice value={encoding} onChange={setEncoding} />
+      </Drop>
       <Problem
         of={{ error: upload.error && { detail: `${upload.error.detail} Nothing was added.` } }}
       />
-      {added && <Receipt added={added} />}
+      {pasted && (
+        <Receipt
+          of={{ ...pasted, texts: pasted.texts.length, openings: pasted.texts, label_sets: [] }}
+        />
+      )}
+      {[...new Map([...started, ...earlier].map((item) => [item.id, item])).values()].map(
+        (item) => (
+          <ImportCard key={item.id} initial={item} />
+        ),
+      )}
     </>
-  );
-}
-
-function Receipt({ added }: { added: AddedTexts }) {
-  return (
-    <div className="notice" role="status">
-      <strong>Added {counted(added.texts.length, "text")}.</strong> {added.notes.join(" ")}
-      {added.texts.slice(0, 3).map(({ id, opening }) => (
-        <p key={id} className="quotation clipped" dir="auto">
-          {opening}
-        </p>
-      ))}
-    </div>
   );
 }
 

@@ -1,0 +1,86 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { TopBar } from "../accounts/TopBar";
+import { BORDERLINE } from "../agreement/AgreementPage";
+import { ReportView, type Filter, type Report } from "../agreement/ReportView";
+import { client, dataOf, filesBody, type ApiError } from "../api/client";
+import type { ReadingChoices, SheetAgreement } from "../api/types";
+import { FileButton, Problem, Select } from "../ui/forms";
+import { Heading } from "../ui/Page";
+import { Corrections } from "./Corrections";
+import { Drop, EncodingChoice } from "./Drop";
+
+type Borderline = NonNullable<Report["options"]["borderline"]>;
+
+export function SheetAgreementPage() {
+  const [upload, setUpload] = useState({ files: [] as File[], at: 0 });
+  const [choices, setChoices] = useState<ReadingChoices>({});
+  const [borderline, setBorderline] = useState<Borderline>("mrw");
+  const query = { choices: JSON.stringify(choices), borderline };
+  const ask = (filter: Filter) =>
+    dataOf(
+      client.POST("/api/sheet-agreement", {
+        params: { query: { ...query, ...filter } },
+        ...filesBody(upload.files),
+      }),
+    );
+  const key = JSON.stringify([upload.at, query]);
+  const answer = useQuery<SheetAgreement, ApiError>({
+    queryKey: ["sheet", key],
+    queryFn: () => ask({}),
+    enabled: upload.files.length > 0,
+    placeholderData: keepPreviousData,
+    staleTime: "static",
+  });
+  function choose(files: File[]) {
+    setUpload({ files, at: Date.now() });
+    setChoices({ encoding: choices.encoding });
+  }
+  const { reading, report, items } = answer.data ?? {};
+  const names = upload.files.map(({ name }) => name).join(", ");
+  return (
+    <>
+      <TopBar />
+      <main className="page">
+        <Heading title="Agreement from a sheet" />
+        <p>
+          Give a spreadsheet with a column for each annotator, or a file for each. It needs no
+          project, and nothing is stored.
+        </p>
+        <Drop onFiles={choose}>
+          <FileButton label="Choose sheets" className="primary" multiple onFiles={choose} />
+          <span className="grow clipped" role="status">
+            {answer.isFetching ? "Reading…" : names || "or drop them here"}
+          </span>
+          <EncodingChoice
+            value={choices.encoding ?? ""}
+            onChange={(encoding) => setChoices({ ...choices, encoding: encoding || null })}
+          />
+        </Drop>
+        <Problem of={answer} />
+        {reading && (
+          <details className="card" open={!report}>
+            <summary>How the columns and codes were read</summary>
+            <Corrections {...{ reading, choices }} onChange={setChoices} />
+            <Select
+              label="Borderline cases"
+              value={borderline}
+              options={Object.entries(BORDERLINE)}
+              onChange={({ target }) => setBorderline(target.value as Borderline)}
+            />
+          </details>
+        )}
+        {report && items && !answer.isPlaceholderData && (
+          <ReportView
+            key={key}
+            report={report}
+            reportKey={key}
+            loadItems={async (filter) =>
+              Object.keys(filter).length ? (await ask(filter)).items! : items
+            }
+          />
+        )}
+      </main>
+    </>
+  );
+}

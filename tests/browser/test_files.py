@@ -1,0 +1,61 @@
+import uuid
+
+from playwright.sync_api import expect
+
+from tests.support.files import workbook
+
+PAIRS = [(1, 1)] * 20 + [(1, 0)] * 5 + [(0, 9)] * 10 + [(0, 0)] * 15
+ROWS = [["Pilot"], [], ["Gair", "Lema", "Anna", "Ben"]]
+ROWS += [[f"word{n}", f"lemma{n}", *pair] for n, pair in enumerate(PAIRS)]
+SHEET = {"name": "pilot.xlsx", "mimeType": "application/zip", "buffer": workbook(S=ROWS)}
+
+
+def test_a_sheet_is_corrected_imported_exported_and_restored(researcher, open_page):
+    project = researcher.post("projects", name=uuid.uuid4().hex)["id"]
+    page = open_page(researcher)
+    page.goto(f"/projects/{project}")
+    page.get_by_label("Upload texts").set_input_files([SHEET])
+    expect(page.get_by_text("the code “9” is not known")).to_be_visible()
+    confirm = page.get_by_role("button", name="Import", exact=True)
+    expect(confirm).to_be_disabled()
+    page.get_by_label("Meaning of 9").select_option("borderline")
+    page.get_by_label("Column Gair").select_option("word")
+    expect(page.get_by_text("word0 word1")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Anna, 25 of 50; Ben, 30 of 50")).to_be_visible()
+    confirm.click()
+    expect(page.get_by_text("Added 1 text.")).to_be_visible()
+    expect(page.get_by_role("row", name="pilot")).to_be_visible()
+
+    page.get_by_label("Upload texts").set_input_files([SHEET])
+    page.get_by_role("button", name="Cancel").click()
+    expect(confirm).to_have_count(0)
+
+    page.get_by_role("link", name="Export").click()
+    files = []
+    for number, format in enumerate(["csv", "archive"], start=1):
+        page.get_by_label("Format").select_option(format)
+        page.get_by_role("button", name="Export as").click()
+        expect(page.get_by_role("link", name="Download")).to_have_count(number)
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").first.click()
+        files.append(download.value)
+    assert files[0].suggested_filename.endswith(".csv")
+    assert files[0].path().read_text(encoding="utf-8").count(",indirect,") == 20
+
+    page.goto("/")
+    page.get_by_role("button", name="Restore an archive").click()
+    page.get_by_label("Archive", exact=True).set_input_files(files[1].path())
+    page.get_by_label("Name").fill(uuid.uuid4().hex)
+    page.get_by_role("button", name="Restore", exact=True).click()
+    expect(page.get_by_role("row", name="pilot")).to_be_visible()
+
+
+def test_kappa_from_a_sheet_needs_no_project(researcher, open_page):
+    page = open_page(researcher)
+    page.goto("/")
+    page.get_by_role("link", name="Agreement from a sheet").click()
+    page.get_by_label("Choose sheets").set_input_files([SHEET])
+    page.get_by_label("Meaning of 9").select_option("borderline")
+    expect(page.get_by_role("region", name="Word by word")).to_contain_text("0.400")
+    expect(page.get_by_text("Disagreements: 15")).to_be_visible()

@@ -1,0 +1,96 @@
+"""Makes files to read, and texts with seeded labels."""
+
+import io
+import random
+import zipfile
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from annotator.formats.building import TextBuilder
+from annotator.formats.corpus import Text
+from annotator.formats.files import File
+from annotator.formats.labels import fields_of, label_text
+from annotator.formats.reading import Reading, ReadingChoices
+
+ODD_WORDS = ["NA", "null", "TRUE", "007", "naïve", "слово", "𝒜ll", "AT&T"]
+LABELS = [
+    *["none"] * 8,
+    *("indirect", "direct", "implicit", "discarded", "unseen", "unseen", "flag", "flag phrasal"),
+    *("indirect borderline", "indirect borderline personification", "direct flag morphological"),
+]
+
+
+def zipped(parts: Mapping[str, str | bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    return content.getvalue()
+
+
+def workbook(**sheets: Sequence[Sequence[Any]]) -> bytes:
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return content.getvalue()
+
+
+def reading(files: Mapping[str, str | bytes], **choices: Any) -> Reading:
+    made = [File(name, c.encode() if isinstance(c, str) else c) for name, c in files.items()]
+    return Reading(made, "en", ReadingChoices(**choices))
+
+
+def read(files: Mapping[str, str | bytes], **choices: Any) -> list[Text]:
+    found = reading(files, **choices)
+    found.settled()
+    return found.texts("en").texts
+
+
+def labels_in(text: Text) -> dict[str, list[tuple[str, str]]]:
+    """Each annotator's units, as their words and their label."""
+    return {
+        name: [(" ".join(text.text[a:b] for a, b in u.spans), label_text(u.record)) for u in units]
+        for name, units in text.labels.items()
+    }
+
+
+def random_text(name: str, seed: int, sentences: int, vocabulary: int = 2000) -> Text:
+    """With emoji, split units, parts of words, labelled punctuation and unseen words."""
+    chance, builder = random.Random(seed), TextBuilder(name, {"genre": "<news> & “views”"})
+
+    def word(form: str, pos: str) -> tuple[int, int]:
+        start = builder.word(form, form, pos)
+        return start, start + len(form)
+
+    def label(spans: list[tuple[int, int]], lemma: str, pos: str, among: list[str]) -> None:
+        if fields := fields_of(chance.choice(among)):
+            builder.label("", spans, fields | {"lemma": lemma.lower(), "pos": pos})
+
+    for _ in range(sentences):
+        builder.end_sentence(chance.choice([" ", " ", "\n\n"]))
+        label([word("The", "DET")], "the", "DET", ["none"])
+        for _ in range(chance.randint(3, 14)):
+            kind = chance.random()
+            if kind < 0.04:
+                verb, it, particle = word("turn", "VERB"), word("it", "PRON"), word("down", "ADV")
+                label([verb, particle], "turn down", "VERB", LABELS)
+                label([it], "it", "PRON", LABELS)
+            elif kind < 0.08:
+                start, end = word("honey-hunting", "NOUN")
+                label([(start, start + 5)], "honey", "NOUN", LABELS)
+                label([(start + 6, end)], "hunting", "NOUN", LABELS)
+            elif kind < 0.12:
+                label([word("🔥", "SYM")], "🔥", "SYM", ["indirect", "flag", "unseen"])
+            else:
+                usual = f"word{int(vocabulary ** chance.random())}s"
+                form = chance.choice(ODD_WORDS) if kind < 0.2 else usual
+                label([word(form, "NOUN")], form, "NOUN", LABELS)
+        word("!", "PUNCT")
+    text = builder.finished()
+    text.units = text.labels[""]
+    return text
