@@ -141,7 +141,8 @@ def _restored(archive: ZipFile, name: str | None, progress: Progress) -> Project
     if Project.objects.filter(name=name).exists():
         raise UserError(f"There is already a project named “{name}”. Restore under another name.")
     keys: Keys = {model: {} for model in _parents()}
-    current_tokens, done = {}, 0
+    current_tokens: dict[int, str] = {}
+    done = 0
     for model in _tables():
         label, before = model._meta.label_lower, done
         columns = manifest.columns[label]

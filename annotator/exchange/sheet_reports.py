@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from annotator.formats.building import TextBuilder, word_class
 from annotator.formats.corpus import Text
 from annotator.formats.entries import Codes, Entry
 from annotator.formats.inventories import domain_name
+from annotator.formats.labels import Fields, code_of_fields
 from annotator.formats.reading import Reading
 from annotator.language.tokens import mark_class
 from annotator.procedure.codes import UNSEEN
@@ -36,35 +38,35 @@ class SheetReport:
 def report_on_sheets(reading: Reading, options: Options, in_full: bool = True) -> SheetReport:
     """Every rated row is an item, whatever its word cell holds."""
     reading.settled()
-    builders: dict[tuple[int, str], TextBuilder] = {}
-    odd = 0
+    rows: dict[tuple[int, str], list[Entry]] = defaultdict(list)
     for number, table in enumerate(reading.tables):
-        last = Entry(0, "", {})
         for entry in table.entries:
-            if (number, entry.text) not in builders:
-                builders[number, entry.text] = TextBuilder(entry.text or table.name)
-            is_rated = _add(builders[number, entry.text], entry, last, reading.codes)
-            odd += is_rated and bool(mark_class(entry.word)) and not entry.context
-            last = entry
-    texts = [builder.finished() for builder in builders.values()]
+            rows[number, entry.text or table.name].append(entry)
+    entries = [entry for its in rows.values() for entry in its]
+    texts = [_text(name, its) for (_, name), its in rows.items()]
     texts += [text for text in reading.corpus.texts if len(text.labels) > 1 and text.tokens]
     words = Words(texts)
-    named = [name for table in reading.tables for name in table.annotators]
-    annotators = _marks(words, named)
+    names = [name for table in reading.tables for name in table.annotators]
+    names += [name for text in texts for name in text.labels]
+    everyone = {name: _marks(words, entries, reading.codes, name) for name in dict.fromkeys(names)}
+    annotators = {name or UNNAMED: marks for name, marks in everyone.items() if marks.codes.any()}
     if len(annotators) < 2:
         raise TooFewAnnotatorsError(
             f"{', '.join(file.name for file in reading.files[:3])}: agreement needs labels by two "
             f"annotators or more, and has them from {len(annotators)}. Name each one’s column "
             "with --column label=HEADER, or give a file for each, with the same words."
         )
-    rated = Counter(sum(marks.word_codes != UNSEEN for marks in annotators.values()).tolist())
+    is_rated = np.any([marks.pieces[: len(entries)] for marks in annotators.values()], axis=0)
+    is_mark = np.array([bool(mark_class(e.word)) and not e.context for e in entries], bool)
+    words.is_word[: len(entries)] = is_rated | ~is_mark
+    rated = Counter[int](np.sum([m.word_codes != UNSEEN for m in annotators.values()], 0).tolist())
     # With rotating pairs, no item has everyone.
     usual = max((n for n in rated if n > 1), key=rated.__getitem__, default=len(annotators))
     per_item = len(annotators) if rated[len(annotators)] else usual
     study = Study(words, annotators, method_of(Rules()), options, per_item)
     report = study.full() if in_full else study.headline()
     report.notes = list(reading.corpus.notes)
-    if odd:
+    if odd := (is_rated & is_mark).sum():
         report.notes.append(
             f"Rated rows with punctuation or nothing for a word: {odd}. Here they count as items; "
             "once the sheet is imported, they do not."
@@ -74,50 +76,48 @@ def report_on_sheets(reading: Reading, options: Options, in_full: bool = True) -
     return SheetReport(report, Items.of(study, range(len(texts)), in_full), dict(enumerate(texts)))
 
 
-def _add(builder: TextBuilder, entry: Entry, last: Entry, codes: Codes) -> bool:
-    """Returns whether anyone rated it."""
-    place = (entry.sentence, entry.context)
-    if not any(place) or place != (last.sentence, last.context):
-        builder.end_sentence()
-    if entry.context:
-        builder.gap = f"\n{entry.context} — "
-    word = entry.word or NO_WORD
-    start = builder.word(word, entry.lemma or word, word_class(entry.pos) or "X")
-    is_rated = False
-    # One column of domains beside several annotators would look like full agreement on them.
-    is_shared = len({id(details) for details in entry.details.values()}) < len(entry.details)
-    for annotator, cell in entry.cells.items():
-        if fields := codes.fields(cell, entry.details.get(annotator)):
-            for side in fields.keys() & {"source_domain", "target_domain"}:
-                domain = domain_name(fields.pop(side))
-                if not is_shared:
-                    fields[side] = domain
-            builder.label(annotator or UNNAMED, [(start, start + len(word))], fields)
-            is_rated = True
-    if not is_rated and entry.word and (kind := mark_class(word)):
-        builder.tokens.pos[-1] = kind
-    return is_rated
+def _text(name: str, entries: list[Entry]) -> Text:
+    """With a token for each row. A target follows its sentence, to be quoted with it."""
+    builder, last = TextBuilder(name), None
+    for entry in entries:
+        place = (entry.sentence, entry.context)
+        if not any(place) or place != last:
+            builder.end_sentence()
+        if entry.context:
+            builder.gap = f"\n{entry.context} — "
+        word, last = entry.word or NO_WORD, place
+        builder.word(word, entry.lemma or word, word_class(entry.pos) or "X")
+    return builder.finished()
 
 
-def _marks(words: Words, order: list[str]) -> dict[str, Marks]:
-    units = defaultdict(list)
-    for text, offset in zip(words.texts, words.offsets.tolist(), strict=False):
-        for name, its in text.labels.items():
-            units[name] += [(offset, unit) for unit in its]
-    found = {}
-    for name in dict.fromkeys([*(name for name in order if name in units), *units]):
-        its_units = sorted(units[name], key=lambda pair: (pair[0], pair[1].spans[0]))
-        rows = [(at + u.spans[0][0], at + u.spans[-1][1], u.code) for at, u in its_units]
-        parts = {
-            at + unit.spans[0][0]: [(at + start, at + end) for start, end in unit.spans]
-            for at, unit in its_units
-            if len(unit.spans) > 1
-        }
-        starts, ends, labels = np.array(rows, np.int64).T
-        found[name] = marks = Marks(words, starts, ends, labels, parts)
-        marks.records = {
-            number: {"lemma": ""} | unit.record
-            for number, (_, unit) in enumerate(its_units)
-            if len(unit.record) > 1
-        }
-    return found
+def _marks(words: Words, entries: list[Entry], codes: Codes, name: str) -> Marks:
+    """The entries are the first tokens. Texts that came with their units follow them."""
+    code_of_cell = cache(
+        lambda cell: UNSEEN if cell is None else code_of_fields(codes.fields(cell))
+    )
+    labels = np.array([code_of_cell(entry.cells.get(name)) for entry in entries], np.int64)
+    records: dict[int, Fields] = {}  # by where the unit starts
+    for token, entry in enumerate(entries):
+        if entry.details and (details := entry.details.get(name)):
+            fields = codes.fields(entry.cells[name], details)
+            labels[token] = code_of_fields(fields)
+            # One column of domains beside several annotators would look like full agreement.
+            if sum(other is details for other in entry.details.values()) == 1:
+                records[int(words.starts[token])] = fields
+    rated = np.flatnonzero(labels)
+    rows, parts = [], {}
+    for text, at in zip(words.texts, words.offsets.tolist(), strict=False):
+        for unit in sorted(text.labels.get(name, []), key=lambda unit: unit.spans):
+            spans = [(at + start, at + end) for start, end in unit.spans]
+            rows.append((spans[0][0], spans[-1][1], unit.code))
+            records[spans[0][0]] = unit.record
+            if len(spans) > 1:
+                parts[spans[0][0]] = spans
+    columns = [words.starts[rated], words.ends[rated], labels[rated]]
+    starts, ends, labels = np.hstack([columns, np.array(rows, np.int64).reshape(-1, 3).T])
+    marks = Marks(words, starts, ends, labels, parts)
+    for unit_number in np.flatnonzero(np.isin(starts, list(records))).tolist():
+        record = records[int(starts[unit_number])]
+        domains = {k: domain_name(v) for k, v in record.items() if k.endswith("_domain")}
+        marks.records[unit_number] = {"lemma": ""} | record | domains
+    return marks

@@ -17,7 +17,7 @@ def aligned(tables: list[Table], notes: list[str]) -> list[Table]:
     if len(tables) < 2:
         return tables
     groups: list[list[tuple[Table, list[int]]]] = []
-    runs: list[set[tuple[int, ...]]] = []
+    runs: list[set[tuple[int, int, int]]] = []
     numbers: dict[tuple[str, str], int] = {}
     for table in tables:
         words = [numbers.setdefault(_key(entry), len(numbers)) for entry in table.entries]

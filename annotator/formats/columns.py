@@ -106,7 +106,7 @@ def layout_of(rows: Rows, given: Mapping[str, Role]) -> Layout:
     given = {heading(header): role for header, role in given.items()}
     rows = _upright(rows)
     top = _header_row(rows, given)
-    first = (_first_rated(rows) or 0) if top is None else top + 1
+    first = _first_word(rows) if top is None else top + 1
     header = [] if top is None else rows[top]
     filled = list(islice((row for row in rows[first:] if any(row) and row != header), SAMPLE))
     columns: list[Column] = []
@@ -148,7 +148,7 @@ def _assign(layout: Layout, given: Mapping[str, Role]) -> None:
     labels = [layout.columns[place] for place in layout.having("label")]
     if "label" not in given.values() and not any(map(is_unnamed, labels)):
         for column in free:
-            if column.holds_codes and (layout.has_header or column is not layout.columns[0]):
+            if column.holds_codes:
                 column.role = "label"
     by_heading = {heading(column.header): column for column in unchosen}
     for role, names in SECOND_BEST.items():
@@ -204,38 +204,55 @@ def _usual_role(name: str) -> Role | None:
 
 def _header_row(rows: Rows, given: Mapping[str, Role]) -> int | None:
     """The row with the most known headings; failing that, the last full one above any codes."""
-    top, width = rows[:TITLE_ROWS], _width(rows)
-    full = [n for n, row in enumerate(top) if sum(map(bool, row)) >= max(min(width, 2), width / 2)]
+    top, width, first = rows[:TITLE_ROWS], _width(rows), _first_rated(rows)
+    sizes = [sum(map(bool, row)) for row in top]
+    full = [number for number, size in enumerate(sizes) if size >= max(min(width, 2), width / 2)]
     scores = {}
     for number, row in enumerate(top):
-        names = [heading(cell) for cell in row[:200] if cell]
-        known = sum((name in given and len(name) > 1) or bool(_usual_role(name)) for name in names)
+        known = _headings(row) + sum(len(cell) > 1 and heading(cell) in given for cell in row)
         is_opening = number in full[:1] or not any(map(_is_rated, top[:number]))
-        if not _is_rated(row) and (known > 1 or (known and number in full and is_opening)):
-            scores[number] = (known, len(names), -number)
+        is_above = number in full and (is_opening or number < (first or 0))
+        if not _is_rated(row) and (known > 1 or (known and is_above)):
+            scores[number] = (known, sizes[number], -number)
     if scores:
         return max(scores, key=scores.__getitem__)
-    if (first := _first_rated(rows)) is None:
+    if first is None:
         return next(iter(full), None)
-    above = [n for n in full if n < first and not _is_rated(top[n])]
-    return max(above, key=lambda n: (sum(map(bool, top[n])), n), default=None)
+    below = {cell for row in rows[first + 1 : first + SAMPLE] for cell in row}
+    if all(_usual_role(heading(c)) and c not in below for c in filter(_is_code, rows[first])):
+        return first  # headed "MRW", above other codes
+    above = [n for n in full if n < first and sizes[n] > 1 and not _is_rated(top[n])]
+    return max(above, key=lambda number: (sizes[number], number), default=None)
 
 
 def _first_rated(rows: Rows) -> int | None:
     """Where the codes begin. Those of a legend stop again before the header."""
     top = [(n, _is_rated(row)) for n, row in enumerate(rows[: 2 * TITLE_ROWS]) if any(row)]
+    width = max(_width(rows), 2)
     for place, (number, is_rated) in enumerate(top):
         breaks = (n for n, rated in top[place : place + 12] if not rated)
-        if is_rated and not any(sum(map(bool, rows[n])) >= max(_width(rows), 2) for n in breaks):
+        if is_rated and not any(sum(map(bool, rows[n])) >= width for n in breaks):
             return number
     return None
 
 
+def _first_word(rows: Rows) -> int:
+    """Without a header: the first row that is not a title."""
+    kept = (n for n, row in enumerate(rows) if _is_rated(row) or len("".join(row).split()) == 1)
+    return next(kept, 0)
+
+
+def _headings(row: list[str]) -> int:
+    names = {heading(cell) for cell in row[:200] if cell and not _is_code(cell)}
+    return sum(bool(_usual_role(name)) for name in names)
+
+
 def _is_rated(row: list[str]) -> bool:
-    """Some headings, such as “MRW” and “No”, are codes too."""
-    return sum(map(bool, row)) > 1 and any(
-        _is_code(cell) and not _usual_role(heading(cell)) for cell in row[:200] if cell
-    )
+    """Beside other headings, “MRW” and “No” are headings too."""
+    codes = [cell for cell in row[:200] if cell and _is_code(cell)]
+    if not codes or sum(map(bool, row)) < 2:
+        return False
+    return not (_headings(row) and all(_usual_role(heading(code)) for code in codes))
 
 
 def _width(rows: Rows) -> int:

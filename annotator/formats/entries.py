@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from annotator.formats.labels import (
     Fields,
     LabelName,
-    completed,
     fields_of,
     spelling,
     usual_label,
@@ -91,7 +90,8 @@ class Codes:
 
     def _doubtful_blank(self, tables: list[Table]) -> list[str]:
         """Blank is unseen for whoever writes non-MRW out, or only stopped before the others."""
-        says_none, says_more = set(), set()
+        says_none: set[str] = set()
+        says_more: set[str] = set()
         blank: dict[str, str] = {}
         inner: dict[str, str] = defaultdict(str)
         for table in tables:
@@ -127,11 +127,10 @@ def _joined(label: Fields, details: Fields) -> Fields:
     """What does not go with the label is kept among the layers."""
     if label.get("relation") in MRW_RELATIONS:
         return label | details
-    fields = completed(label | details) if "flag" in details else label | details
-    if not label and "flag" not in details:
-        fields.pop("relation", None)
-    if label:
-        fields["relation"] = label["relation"]
+    # A flag is a judgement even beside a blank label.
+    fields = {key: value for key, value in details.items() if key != "relation"} | label
+    if "flag" in fields:
+        fields.setdefault("relation", "none")
     for name in ("borderline", "personification", "source_domain", "target_domain"):
         if name in fields and fields.get("relation") not in MRW_RELATIONS:
             value = fields.pop(name)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from typing import Any, Literal
+from unicodedata import normalize
 
 from annotator.formats.corpus import Unit
 from annotator.language.tokens import Span
@@ -42,7 +43,7 @@ FIELDS: dict[str, Fields] = {
 
 def spelling(cell: str) -> str:
     """Cells that differ only in letter case, or as 1 and 1.0 do, are one code."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(cell.casefold().split()))
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(normalize("NFKC", cell).casefold().split()))
 
 
 @lru_cache(maxsize=4096)
@@ -77,11 +78,10 @@ def label_text(record: Fields) -> str:
 
 
 def code_of_fields(fields: Fields) -> int:
-    return (
-        codes.RELATIONS.index(fields.get("relation"))
-        | codes.BORDERLINE * bool(fields.get("borderline"))
-        | codes.FLAG * (fields.get("flag", "none") != "none")
-    )
+    code = codes.RELATIONS.index(fields.get("relation"))
+    if fields.get("borderline"):
+        code |= codes.BORDERLINE
+    return code if fields.get("flag", "none") == "none" else code | codes.FLAG
 
 
 def unit_of(spans: list[Span], fields: Fields) -> Unit:

@@ -239,6 +239,8 @@ def _is_tabbed_table(text: str, choices: ReadingChoices) -> bool:
     if sum("\t" in line.strip(" ") for line in lines) * 2 < len(lines) or "\t" not in text:
         return False
     layout = layout_of([line.split("\t") for line in lines[:300]], choices.columns)
+    if any(all(c.endswith(":") for c in layout.columns[p].sample) for p in layout.having("word")):
+        return False
     has_words = layout.having("word") or len(layout.having("label")) > 1
     is_headed = layout.has_header and any(
         heading(layout.columns[place].header) in ("text", "body", "content")

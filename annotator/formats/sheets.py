@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from operator import itemgetter
+from unicodedata import normalize
 
 from annotator.errors import UserError
 from annotator.formats.columns import Column, Layout, Role, is_unnamed
@@ -69,7 +70,9 @@ def table_in(layout: Layout, source: str, name: str) -> Table:
             continue
         # Many sheets name a text or sentence only in its first row.
         text = text or last.text
-        sentence = sentence or (str(number) if number in breaks else last.sentence)
+        sentence = normalize("NFKC", sentence) or (
+            str(number) if number in breaks else last.sentence
+        )
         if not context and (text, sentence) == (last.text, last.sentence):
             context = last.context
         last = entry = Entry(number, word, cells, {}, text, sentence, lemma, pos)

@@ -17,10 +17,17 @@ SEPARATORS = "\t;,|"
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 SPACED_SUFFIXES = (".conll", ".iob", ".bio")
 FORMULA = re.compile(r"'*[=+\-@]")
-# Every cell that begins with a quotation mark ends with one, and holds no tab.
-WELL_QUOTED = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n][^\t\n]*+)?+(?:[\t\n]|\Z))*+')
+# Every cell that begins with a quotation mark ends with one, and is no run of tabbed lines.
+WELL_QUOTED = re.compile(
+    r'(?:(?:"(?:[^"\t]++|"")*+"|"(?!\t)(?:[^"\n]++|"")*+"|'
+    r'[^"\t\n][^\t\n]*+)?+(?:[\t\n]|\Z))*+'
+)
 FILLED_COLUMN = re.compile(rb'c r="([A-Z]{1,3})\d+"[^>/]*>')
 FILLED_ROW = re.compile(rb'c r="[A-Z]{1,3}(\d{1,9})"[^>/]*>')
+GUARDED = re.compile(r"'[=+\-@]")
+OPEN_DOCUMENT_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?=[\s/>])([^<>]*)>")
+REPEATED = re.compile(rb'-repeated="(\d{1,18})"')
+MOST_ROWS = 1_200_000
 MOST_CELLS = 20_000_000
 TITLE_ROWS = 50  # how far down a header is looked for
 
@@ -41,13 +48,15 @@ def read_sheets(file: File, language: str, encoding: str | None = None) -> list[
     text = file.text(language, encoding)
     separators = SEPARATORS + " " * (file.suffix in SPACED_SUFFIXES)
     separator = max(separators, key=lambda separator: _regularity(text, separator))
-    if text.count(separator) + text.count("\n") > MOST_CELLS:
-        raise file.error(f"it has more than {MOST_CELLS:,} cells.")
-    rows = _rows(text, separator, strict=True)
+    _check_size(file, text.count("\n"), 1)
+    _check_size(file, 1, text.count(separator))
+    cleaned = _unguarded if GUARDED.search(text) else str.strip
     try:
-        return [Sheet("", [[_unguarded(_text(cell)) for cell in row] for row in rows])]
+        rows = [list(map(cleaned, r)) for r in _rows(text.replace("\ufeff", ""), separator, True)]
     except csv.Error as error:
         raise file.error(f"a quotation mark is out of place or never closed ({error}).") from error
+    _check_size(file, len(rows), max(map(len, rows), default=0))
+    return [Sheet("", rows)]
 
 
 def guarded(cell: str) -> str:
@@ -56,6 +65,7 @@ def guarded(cell: str) -> str:
 
 
 def _unguarded(cell: str) -> str:
+    cell = cell.strip()
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
@@ -113,7 +123,8 @@ def _regularity(text: str, separator: str) -> float:
 
 def _workbook(file: File) -> list[Sheet]:
     if file.content.startswith(ZIP_SIGNATURE):
-        _check_extent(file)
+        extents = list(_extents(file))
+        _check_size(file, 1, sum(height * width for height, width in extents))
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         sheets = [
@@ -122,24 +133,53 @@ def _workbook(file: File) -> list[Sheet]:
         ]
     except CalamineError as error:
         raise file.error("this is not a spreadsheet, or it is damaged or cut short.") from error
-    if sum(sheet.total_height * sheet.total_width for sheet in sheets) > MOST_CELLS:
-        raise file.error(f"it has more than {MOST_CELLS:,} cells.")
+    for sheet in sheets:
+        _check_size(file, sheet.total_height, sheet.total_width)
     return [
         Sheet(sheet.name, [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)])
         for sheet in sheets
     ]
 
 
-def _check_extent(file: File) -> None:
+def _check_size(file: File, height: int, width: int) -> None:
+    if height > MOST_ROWS or height * width > MOST_CELLS:
+        raise file.error(
+            f"it has more than {MOST_ROWS:,} rows or {MOST_CELLS:,} cells. Split it into parts."
+        )
+
+
+def _extents(file: File) -> Iterator[tuple[int, int]]:
     """The library lays out every cell up to the last filled one, however far off that is."""
     with opened_zip(file) as archive:
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 xml = archive.read(name)
-                columns = set(FILLED_COLUMN.findall(xml))
-                width = max((int(c, 36) - 9 * int("1" * len(c), 36) for c in columns), default=0)
-                if width * max(map(int, FILLED_ROW.findall(xml)), default=0) > 2 * MOST_CELLS:
-                    raise file.error(f"it has more than {MOST_CELLS:,} cells.")
+                _check_size(file, 1, xml.count(b"</c>"))
+                columns = {match[1] for match in FILLED_COLUMN.finditer(xml)}
+                rows = (int(match[1]) for match in FILLED_ROW.finditer(xml))
+                yield max(rows, default=0), max(map(_column_number, columns), default=0)
+            elif name == "content.xml":
+                yield _open_document_extent(archive.read(name))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _open_document_extent(xml: bytes) -> tuple[int, int]:
+    """Its rows and cells say how often they repeat, and each sheet ends in many empty ones."""
+    height = width = row = column = above = 0
+    for match in OPEN_DOCUMENT_TAG.finditer(xml):
+        times = int(repeat[1]) if (repeat := REPEATED.search(match[2])) else 1
+        if not match[1]:
+            above, row = height, 0
+        elif match[1] == b"-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value" in match[2]:
+                height, width = above + row, max(width, column)
+    return height, width
 
 
 def _text(cell: object) -> str:

@@ -1,5 +1,6 @@
 """`mipvu`: Django's command line, with this product's verbs in front."""
 
+import gc
 import io
 import os
 import sys
@@ -24,6 +25,8 @@ USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
 
 
 def main() -> None:
+    # A corpus is millions of small objects. By default, half its reading goes on rescanning them.
+    gc.set_threshold(100_000, 20, 100)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe gets the local code page

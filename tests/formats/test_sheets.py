@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import pytest
 
@@ -12,6 +13,10 @@ WORDS = ["Prices", "soar", "NA", "null", "TRUE", "007", "."]
 ANNA, BEN = "0100100", "0110000"
 ROWS = [["word", "Anna", "Ben"], *map(list, zip(WORDS, ANNA, BEN, strict=True))]
 LEGEND = [["Study of prices"], [], ["0", "literal"], ["1", "MRW"], ["Coded in May"], []]
+ODS_PARTS = {
+    "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+    "META-INF/manifest.xml": "<m/>",
+}
 
 
 def expected(codes):
@@ -43,8 +48,7 @@ def ods(rows):
         f'<table:table table:name="S">{body}</table:table>'
         "</office:spreadsheet></office:body></office:document-content>"
     )
-    kind = "application/vnd.oasis.opendocument.spreadsheet"
-    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<m/>", "content.xml": content})
+    return zipped(ODS_PARTS | {"content.xml": content})
 
 
 SHAPES = {
@@ -86,6 +90,32 @@ def test_every_shape_gives_the_clean_result(name):
 def test_words_across_need_no_header_at_all():
     (text,) = read({"a.csv": table([WORDS, ANNA, BEN])})
     assert labels_in(text) == {"Annotator 1": expected(ANNA), "Annotator 2": expected(BEN)}
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("Gair,MRW\nPrices,0\nsoar,1\n", ["Prices", "soar"]),
+        ("Prices,\nsoar,x\nnow,\nhigh,x\n", ["Prices", "soar", "now", "high"]),
+        ("word,MRW\nthe,no\ntext,MRW\nword,no\n", ["the", "text", "word"]),
+        ('word\tcode\tnote\nthe\t0\t"a\tb"\nend\t1\t"c\nd"\n', ["the", "end"]),
+    ],
+)
+def test_no_word_is_taken_for_a_header_nor_a_header_for_a_word(rows, words):
+    assert [w for w, _ in labels_in(*read({"a.csv": rows}, codes={"": "none"}))[""]] == words
+
+
+def test_an_open_document_is_measured_by_its_filled_cells():
+    def repeated(attributes):
+        xml = zipfile.ZipFile(io.BytesIO(ods(ROWS))).read("content.xml").decode()
+        cells = f'<table:table-cell table:number-columns-repeated="1024" {attributes}/>'
+        row = f'<table:table-row table:number-rows-repeated="1048000">{cells}</table:table-row>'
+        xml = xml.replace("</table:table>", f"{row}</table:table>")
+        return {"a.ods": zipped(ODS_PARTS | {"content.xml": xml})}
+
+    assert labels_in(*read(repeated("")))["Ben"] == expected(BEN)
+    with pytest.raises(UserError, match="cells"):
+        read(repeated('office:value-type="float" office:value="1"'))
 
 
 def test_token_columns_keep_their_sentences_and_quotation_marks():

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -57,7 +59,10 @@ def start_import(member: Member, files: list[File], query: Reading) -> ImportVie
     if found := next(filter(archive.is_archive, files), None):
         raise found.error("this is a project archive. Restore it from the list of projects.")
     arguments = {"files": [file.name for file in files], "is_confirmed": False}
-    fields = {"owner": member, "arguments": arguments | {"choices": choices.model_dump()}}
+    fields: dict[str, Any] = {
+        "owner": member,
+        "arguments": arguments | {"choices": choices.model_dump()},
+    }
     if all(is_plain_text(file, project.language, choices) for file in files):
         texts = [read_text(file, project.language, query.encoding) for file in files]
         for text in texts:

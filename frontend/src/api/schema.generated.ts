@@ -1298,7 +1298,7 @@ export interface components {
         };
         /** ImportRequest */
         ImportRequest: {
-            choices: components["schemas"]["Choices"];
+            choices: components["schemas"]["ReadingChoices"];
             /**
              * Is Confirmed
              * @description Otherwise the files are only read again.
@@ -1326,7 +1326,7 @@ export interface components {
             note: string;
             /** Files */
             files: string[];
-            choices: components["schemas"]["Choices"];
+            choices: components["schemas"]["ReadingChoices"];
             /** @default null */
             reading: components["schemas"]["SheetReading"] | null;
             /**
@@ -1820,6 +1820,45 @@ export interface components {
              * @default 0
              */
             at?: number;
+        };
+        /**
+         * ReadingChoices
+         * @description The user's corrections to how the files are read.
+         */
+        ReadingChoices: {
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: string | null;
+            /**
+             * Annotator
+             * @description Whose the labels are, if no file says.
+             * @default null
+             */
+            annotator?: string | null;
+            /**
+             * Columns
+             * @description By header, or by letter if there is none.
+             * @default {}
+             */
+            columns?: {
+                [key: string]: "word" | "label" | "annotator" | "text" | "sentence" | "context" | "index" | "position" | "lemma" | "pos" | "kind" | "borderline" | "personification" | "flag" | "contextual" | "basic" | "source" | "target" | "comment" | "layer" | "body" | "metadata" | "ignore";
+            };
+            /**
+             * Codes
+             * @description The empty string is the blank cell.
+             * @default {}
+             */
+            codes?: {
+                [key: string]: "none" | "indirect" | "direct" | "implicit" | "borderline" | "flag" | "discarded" | "unseen";
+            };
+            /**
+             * Sheets
+             * @description The worksheets to read, if not all.
+             * @default []
+             */
+            sheets?: string[];
         };
         /**
          * Remembered
@@ -2637,6 +2676,7 @@ export type ProjectViewList = components['schemas']['ProjectViewList'];
 export type Publication = components['schemas']['Publication'];
 export type Rate = components['schemas']['Rate'];
 export type Reader = components['schemas']['Reader'];
+export type ReadingChoices = components['schemas']['ReadingChoices'];
 export type Remembered = components['schemas']['Remembered'];
 export type RememberedList = components['schemas']['RememberedList'];
 export type Removal = components['schemas']['Removal'];

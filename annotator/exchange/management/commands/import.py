@@ -73,8 +73,10 @@ class Command(BaseCommand):
         for note in added.notes:
             self.note(note)
         self.stdout.write(f"Added to “{wanted.name}”: {added.texts} texts, {added.words} words.")
-        for its in added.label_sets:
-            self.stdout.write(f"{its.annotator}: {its.judged} units judged, {its.mrw} MRWs.")
+        for its_set in added.label_sets:
+            self.stdout.write(
+                f"{its_set.annotator}: {its_set.judged} units judged, {its_set.mrw} MRWs."
+            )
 
     def _restore(self, files: list[File], name: str) -> None:
         if len(files) > 1:
