@@ -138,10 +138,14 @@ def _standing(labels: Labels, names: dict[Member, str]) -> Iterator[Text]:
     for row in labels.reading.assignments:
         if row.member_id in by_key:
             worked.setdefault(row.document_id, []).append(by_key[row.member_id])
-    decided = set(labels.reading.words.text[labels.comparison.is_decided].tolist())
+    words, comparison = labels.reading.words, labels.comparison
+    decided = set(words.text[comparison.is_decided].tolist())
+    disputed = comparison.disputed & ~comparison.is_decided
     for number, text in enumerate(labels.texts()):
         who = worked.get(labels.reading.document_ids[number], [])
         text.labels = {who[0] if len(who) == 1 and number not in decided else AGREED: text.units}
+        first, last = words.firsts[number : number + 2]
+        text.disputed = set(disputed[first:last].nonzero()[0].tolist())
         yield text
 
 

@@ -1,5 +1,6 @@
 """Makes what was read fit to store: tagged, and with every record whole and valid."""
 
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +12,9 @@ from annotator.errors import InvalidInputError, UserError
 from annotator.formats.corpus import Text, Unit, pieces_of
 from annotator.formats.files import CONTROL_CHARACTER
 from annotator.formats.inventories import domain_name
-from annotator.formats.labels import code_of_fields, label_text
+from annotator.formats.labels import label_text
 from annotator.formats.plain_text import checked_text
-from annotator.language.tokens import NOT_WORDS, WORD_CLASSES, Tokens
+from annotator.language.tokens import WORD_CLASSES, Span, Tokens
 from annotator.procedure.record import UnitRecord
 from annotator.procedure.rules import Rules, method_of
 from annotator.procedure.validity import faults, span_faults
@@ -67,37 +68,40 @@ class Fitter:
     def __init__(self, rules: Rules) -> None:
         self.method = method_of(Rules(procedure=rules.procedure))
         self._valid: set[str | None] = {None}
+        self._lemma = cache(lambda lemma: one_line(lemma).lower())
 
     def fitted(self, units: list[Unit], text: Text, tokens: Tokens) -> list[Unit]:
+        whole = {span: n for n, span in enumerate(zip(tokens.starts, tokens.ends, strict=True))}
         fitted = []
         for unit in units:
-            fault = (
-                None
-                if len(unit.spans) == 1
-                else next(span_faults(unit.spans, len(text.text)), None)
-            )
-            pieces = pieces_of(unit.spans, tokens)
-            if fault or not pieces or unit.spans[0][0] >= unit.spans[0][1]:
-                raise self._error(text, unit, fault or "The unit covers no word.")
-            first, (start, end) = pieces[0]
+            spans = unit.spans
+            if len(spans) == 1 and (first := whole.get(spans[0])) is not None:
+                lemma = tokens.lemmas[first]
+            else:
+                spans, first, lemma = self._placed(unit, text, tokens)
             record = {"pos": tokens.pos[first], **unit.record, "manner": "imported"}
-            if not record.get("lemma"):
-                is_part = end - start < tokens.ends[first] - tokens.starts[first]
-                lemmas = (
-                    [text.text[start:end]] if is_part else [tokens.lemmas[i] for i, _ in pieces]
-                )
-                record["lemma"] = " ".join(lemmas)
-            record["lemma"] = one_line(record["lemma"]).lower()
-            if record["pos"] not in WORD_CLASSES or tokens.pos[first] in NOT_WORDS:
+            record["lemma"] = self._lemma(record.get("lemma") or lemma)
+            if record["pos"] not in WORD_CLASSES:
                 record["pos"] = tokens.pos[first]
-            if record.keys() - BARE or record.get("relation") not in self._valid:
+            if not record.keys() <= BARE or record.get("relation") not in self._valid:
                 record = self._checked(record, text, unit)
-            fitted.append(Unit([span for _, span in pieces], code_of_fields(record), record))
-        spans = sorted((span, number) for number, u in enumerate(fitted) for span in u.spans)
-        for (earlier, _), (later, number) in pairwise(spans):
+            fitted.append(Unit(spans, unit.code, record))
+        placed = sorted((span, number) for number, u in enumerate(fitted) for span in u.spans)
+        for (earlier, _), (later, number) in pairwise(placed):
             if later[0] < earlier[1]:
                 raise self._error(text, fitted[number], "Two units cannot share a character.")
         return fitted
+
+    def _placed(self, unit: Unit, text: Text, tokens: Tokens) -> tuple[list[Span], int, str]:
+        """A span for each token, the first token, and the lemma."""
+        fault = next(span_faults(unit.spans, len(text.text)), None)
+        if fault or not (pieces := pieces_of(unit.spans, tokens)):
+            raise self._error(text, unit, fault or "The unit covers no word.")
+        lemmas = (
+            tokens.lemmas[n] if (a, b) == (tokens.starts[n], tokens.ends[n]) else text.text[a:b]
+            for n, (a, b) in pieces
+        )
+        return [span for _, span in pieces], pieces[0][0], " ".join(lemmas)
 
     def _checked(self, fields: dict[str, Any], text: Text, unit: Unit) -> dict[str, Any]:
         try:

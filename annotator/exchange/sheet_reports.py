@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from annotator.agreement.items import Items
+from annotator.agreement.items import Item, Items
 from annotator.errors import UserError
 from annotator.exchange.imports import UNNAMED
 from annotator.formats.building import TextBuilder, word_class
@@ -33,6 +33,14 @@ class SheetReport:
     report: Report
     items: Items
     texts: dict[int, Text]
+    contexts: dict[int, str]  # by sentence, where the sheet gives a target with its sentence
+
+    def in_context(self, items: list[Item]) -> list[Item]:
+        """A target is quoted with its own sentence, and not among the other rows."""
+        for item in items:
+            if context := self.contexts.get(item.sentence):
+                item.before, item.after = "", f" — {context}"
+        return items
 
 
 def report_on_sheets(reading: Reading, options: Options, in_full: bool = True) -> SheetReport:
@@ -73,18 +81,19 @@ def report_on_sheets(reading: Reading, options: Options, in_full: bool = True) -
         )
     if not any(entry.sentence or entry.context for t in reading.tables for entry in t.entries):
         report.notes.append("The sheet gives no sentences, so each item is resampled on its own.")
-    return SheetReport(report, Items.of(study, range(len(texts)), in_full), dict(enumerate(texts)))
+    numbered = zip((words.sentence + 1).tolist(), entries, strict=False)
+    contexts = {number: entry.context for number, entry in numbered if entry.context}
+    items = Items.of(study, range(len(texts)), in_full)
+    return SheetReport(report, items, dict(enumerate(texts)), contexts)
 
 
 def _text(name: str, entries: list[Entry]) -> Text:
-    """With a token for each row. A target follows its sentence, to be quoted with it."""
+    """With a token for each row."""
     builder, last = TextBuilder(name), None
     for entry in entries:
         place = (entry.sentence, entry.context)
         if not any(place) or place != last:
             builder.end_sentence()
-        if entry.context:
-            builder.gap = f"\n{entry.context} — "
         word, last = entry.word or NO_WORD, place
         builder.word(word, entry.lemma or word, word_class(entry.pos) or "X")
     return builder.finished()

@@ -23,6 +23,7 @@ class Text:
     tokens: Tokens | None = None
     units: list[Unit] = field(default_factory=list)  # the labels that stand
     labels: dict[str, list[Unit]] = field(default_factory=dict)  # by annotator; "" if unnamed
+    disputed: set[int] = field(default_factory=set)  # the tokens in open disagreements
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A line of JSON for each text, with its tokens and every unit's whole record."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ class _Unit(Schema):
     model_config = ConfigDict(extra="ignore")
     annotator: str = ""
     spans: Spans
-    record: UnitRecord
+    record: dict[str, Any]
 
 
 class _Line(Schema):
@@ -76,9 +77,12 @@ def json_lines(file: File, text: str) -> list[dict[str, Any]]:
 
 def read_jsonl(file: File, rows: list[dict[str, Any]]) -> Corpus:
     corpus = Corpus()
+    # Most records are one of a few thousand.
+    valid = cache(lambda record: UnitRecord.model_validate_json(record).compact())
     for number, row in enumerate(rows, start=1):
         try:
             line = _Line.model_validate(row)
+            records = [valid(to_json(unit.record)) for unit in line.units]
         except ValidationError as error:
             raise file.error(f"text {number}: {InvalidInputError(error)}") from error
         text = pasted_text(line.name or f"{file.stem} {number}", line.text)
@@ -87,10 +91,8 @@ def read_jsonl(file: File, rows: list[dict[str, Any]]) -> Corpus:
             text.metadata |= {
                 k: str(row[k]) for k in sorted(unread) if isinstance(row[k], str | int)
             }
-        for unit in line.units:
-            text.labels.setdefault(unit.annotator, []).append(
-                unit_of(unit.spans, unit.record.compact())
-            )
+        for unit, record in zip(line.units, records, strict=True):
+            text.labels.setdefault(unit.annotator, []).append(unit_of(unit.spans, dict(record)))
         if (line.tokens or line.units) and (text.text != line.text or not _fits(text)):
             raise file.error(f"text {number}: its tokens or units do not fit its characters.")
         corpus.texts.append(text)

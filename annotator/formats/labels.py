@@ -29,7 +29,7 @@ SPELLINGS = {
     "personification": "pp",
     "flag": "mflag",
     "discarded": "dfma",
-    "unseen": "na n/a",
+    "unseen": "na n/a disputed",
 }
 LABEL_OF_SPELLING = {s: label for label, all in SPELLINGS.items() for s in (label, *all.split())}
 FIELDS: dict[str, Fields] = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from annotator.errors import UserError
-from annotator.formats.corpus import Text, Unit, pieces_of, stretches
+from annotator.formats.corpus import Text, Unit, stretches, tokens_of
 from annotator.formats.jsonl import words_of
 from annotator.formats.labels import label_text, unit_of
 from annotator.formats.tables import guarded
@@ -77,10 +77,13 @@ def _rows(texts: Iterable[Text], extra: Sequence[str]) -> Iterator[Row]:
             record, start, end = unit.record, unit.spans[0][0], unit.spans[-1][1]
             first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
             offset = starts[first]
+            label = label_text(record)
+            if not unit.code and not text.disputed.isdisjoint(tokens_of(unit.spans, tokens)):
+                label = "disputed"
             further = {"layer": record.get("layers", {}), "text": text.metadata}
             yield [
                 *(text.name, first + 1, start, end, words_of(unit.spans, source)),
-                *(record["lemma"], record["pos"], annotator, label_text(record)),
+                *(record["lemma"], record["pos"], annotator, label),
                 *(record.get(side, {}).get("gloss", "") for side in ("contextual", "basic")),
                 *(record.get(name, "") for name in ("source_domain", "target_domain", "comment")),
                 source[offset : ends[last]],
@@ -94,7 +97,7 @@ def _unseen(text: Text, units: list[Unit]) -> Iterator[Unit]:
     """The proposed units, as far as no label covers them."""
     tokens = text.tokens
     assert tokens
-    covered = {index for unit in units for index, _ in pieces_of(unit.spans, tokens)}
+    covered = {index for unit in units for index in tokens_of(unit.spans, tokens)}
     spans: dict[int, list[Span]] = {}
     for index, first in enumerate(tokens.units):
         if index not in covered and tokens.pos[index] not in NOT_WORDS:

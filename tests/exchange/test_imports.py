@@ -67,6 +67,7 @@ def test_a_real_workbook_agrees_with_statsmodels(mipvu, corpora):
     rows = [row[:5] for sheet in sheets for row in sheet[1:]]
     report = mipvu("agreement", path, "--sheet", names[0], "--sheet", names[1], "--json")
     assert report["items"] == 222
+    assert report["disagreements"][0]["after"][3:] in [row[8] for row in sheets[0]]
     assert report["fleiss"]["value"] == pytest.approx(fleiss_kappa(aggregate_raters(rows)[0]))
 
 

@@ -85,6 +85,14 @@ def test_no_cell_is_a_formula_and_unseen_words_say_so(mipvu, seeded, tmp_path):
     assert {"=One & 2", DETAILS["comment"], "007"} <= set(first)
 
 
+def test_a_table_tells_a_disputed_word_from_an_unseen_one(mipvu, tmp_path):
+    (tmp_path / "a.csv").write_text("word,Anna,Ben\nPrices,0,0\nsoar,1,0\nnow,,\n")
+    mipvu("import", tmp_path / "a.csv", "--project", "P")
+    mipvu("export", "--project", "P", "--format", "csv", "--out", tmp_path / "b.csv")
+    rows = csv.DictReader((tmp_path / "b.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [row["label"] for row in rows] == ["none", "disputed", "unseen"]
+
+
 @pytest.mark.parametrize("format", ["csv", "jsonl"])
 def test_each_annotator_s_labels_go_out_under_pseudonyms(mipvu, tmp_path, format):
     (tmp_path / "a.csv").write_text("word,Anna,Ben\nPrices,0,0\nsoar,1,0\nnow,0,\n")

@@ -45,4 +45,5 @@ def report_on_sheet(user: User, files: list[File], query: SheetQuery) -> SheetAg
         else:
             answer.report = found.report
             answer.items = found.items.page(found.report, query, found.texts)
+            found.in_context(answer.items.items)
     return answer

@@ -60,6 +60,8 @@ class Command(BaseCommand):
         rows = np.flatnonzero(disagreed(mrw_ratings(items.labels, chosen.borderline)))
         steps = list(report.parted.by_step) if report.parted else []
         disagreements = list(items.quoted(rows, report.annotators, steps, texts))
+        if options["files"]:
+            found.in_context(disagreements)
         if options["json"]:
             self.write_json(dict(report) | {"disagreements": disagreements})
         else:
