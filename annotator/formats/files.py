@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 from annotator.errors import UserError
 
 LARGEST_FILE = 100_000_000
+LARGEST_ZIP = 600_000_000  # a large project's archive must come back
 BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
 LINE_END = re.compile("\r+\n|[\r\x0b\x0c]")
@@ -41,7 +42,7 @@ class File:
     @classmethod
     def read(cls, path: Path) -> "File":
         with path.open("rb") as file:
-            return cls(path.name, file.read(LARGEST_FILE + 1))
+            return cls(path.name, file.read(_largest(path.name) + 1))
 
     @property
     def stem(self) -> str:
@@ -98,9 +99,13 @@ class File:
 def check_size(name: str, size: int) -> None:
     if not size:
         raise UserError(f"{name}: the file is empty.")
-    if size > LARGEST_FILE:
-        limit = LARGEST_FILE // 1_000_000
+    if size > _largest(name):
+        limit = _largest(name) // 1_000_000
         raise UserError(f"{name}: the file is larger than {limit} MB. Split it into parts.")
+
+
+def _largest(name: str) -> int:
+    return LARGEST_ZIP if name.lower().endswith(".zip") else LARGEST_FILE
 
 
 def normalised(text: str) -> str:

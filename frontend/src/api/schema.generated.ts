@@ -118,6 +118,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/assignments/{assignment_id}/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Marks what has been finished since the last call, and gives all that is marked, in turn. */
+        post: operations["fetch_feedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/assignments/{assignment_id}/position": {
         parameters: {
             query?: never;
@@ -464,6 +481,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_findings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/findings/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_findings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/imports": {
         parameters: {
             query?: never;
@@ -611,6 +660,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/reports/{report_id}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/reports/{report_id}/items": {
         parameters: {
             query?: never;
@@ -659,6 +724,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/rounds/{round_id}/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_cases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/rounds/{round_id}/close": {
         parameters: {
             query?: never;
@@ -669,6 +750,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["close_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/rounds/{round_id}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The annotators' own judgements never change. */
+        post: operations["decide"];
         delete?: never;
         options?: never;
         head?: never;
@@ -724,6 +822,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/rounds/{round_id}/remarks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["add_remark"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/rounds/{round_id}/reports": {
         parameters: {
             query?: never;
@@ -734,6 +848,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["make_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/rounds/{round_id}/scores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A trainee sees only their own. */
+        get: operations["list_scores"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -800,6 +931,55 @@ export interface paths {
         put?: never;
         /** @description Plain texts only: `imports` takes every format. If one cannot be read, none is stored. */
         post: operations["upload_texts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/training-rounds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["create_training_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The project's concordance: a line for each judgement. */
+        get: operations["list_uses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/uses/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_uses"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -968,6 +1148,24 @@ export interface components {
         };
         /** AssignmentViewList */
         AssignmentViewList: components["schemas"]["AssignmentView"][];
+        /**
+         * Association
+         * @description Pearson's χ², without continuity correction, on groups by MRW or not.
+         */
+        Association: {
+            /** Chi Square */
+            chi_square: number;
+            /** Df */
+            df: number;
+            /** P */
+            p: number;
+            /** Cramers V */
+            cramers_v: number;
+            /** Residuals */
+            residuals: number[];
+            /** Has Small Cells */
+            has_small_cells: boolean;
+        };
         /** Background */
         Background: {
             /** Worker Is Alive */
@@ -1011,6 +1209,42 @@ export interface components {
             by: string;
             /** Groups */
             groups: components["schemas"]["Named"][];
+        };
+        /** Case */
+        Case: {
+            /** Text */
+            text: string;
+            /** Start */
+            start: number;
+            /** Before */
+            before: string;
+            /** Words */
+            words: string;
+            /** After */
+            after: string;
+            /** Document */
+            document: number;
+            /** Tokens */
+            tokens: components["schemas"]["CaseWord"][];
+            /** Views */
+            views: components["schemas"]["View"][];
+            settlement: components["schemas"]["Settlement"] | null;
+            /** Remarks */
+            remarks: components["schemas"]["RemarkView"][];
+        };
+        /** CaseWord */
+        CaseWord: {
+            /** Span */
+            span: [
+                number,
+                number
+            ];
+            /** Form */
+            form: string;
+            /** Lemma */
+            lemma: string;
+            /** Pos */
+            pos: string;
         };
         /** Choice */
         Choice: {
@@ -1142,6 +1376,15 @@ export interface components {
         };
         /** DictionaryViewList */
         DictionaryViewList: components["schemas"]["DictionaryView"][];
+        /** DomainPair */
+        DomainPair: {
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+            /** Count */
+            count: number;
+        };
         /** DomainView */
         DomainView: {
             /** Name */
@@ -1283,6 +1526,33 @@ export interface components {
              * @default null
              */
             reason: string | null;
+        };
+        /** Findings */
+        Findings: {
+            /** Open Disagreements */
+            open_disagreements: number;
+            /** Resamples */
+            resamples: number;
+            /** Seed */
+            seed: number;
+            /** Notes */
+            notes: string[];
+            /** Profiles */
+            profiles: components["schemas"]["Profile"][];
+        };
+        /** Group */
+        Group: {
+            /** Name */
+            name: string;
+            density: components["schemas"]["Share"];
+        };
+        /** Grouping */
+        Grouping: {
+            /** By */
+            by: string;
+            /** Groups */
+            groups: components["schemas"]["Group"][];
+            association: components["schemas"]["Association"] | null;
         };
         /** Handed */
         Handed: {
@@ -1444,6 +1714,23 @@ export interface components {
         };
         /** KeptApartList */
         KeptApartList: components["schemas"]["KeptApart"][];
+        /** KeyNote */
+        KeyNote: {
+            /** Start */
+            start: number;
+            /** Word */
+            word: string;
+            /** Given */
+            given: string;
+            /** Key */
+            key: string;
+            /** Is Right */
+            is_right: boolean;
+            /** Step */
+            step: string | null;
+            /** Explanation */
+            explanation: string;
+        };
         /** LabelSet */
         LabelSet: {
             /** Annotator */
@@ -1494,6 +1781,17 @@ export interface components {
             /** Unseen */
             unseen: number;
         };
+        /** LemmaCount */
+        LemmaCount: {
+            /** Lemma */
+            lemma: string;
+            /** Word Class */
+            word_class: string;
+            /** Mrw */
+            mrw: number;
+            /** Uses */
+            uses: number;
+        };
         /** Line */
         Line: {
             /** Text */
@@ -1526,6 +1824,19 @@ export interface components {
                 string
             ][];
         };
+        /** Marked */
+        Marked: {
+            /** Start */
+            start: number;
+            /** Words */
+            words: number;
+            /** Right */
+            right: number;
+            /** Corrections */
+            corrections: components["schemas"]["KeyNote"][];
+        };
+        /** MarkedList */
+        MarkedList: components["schemas"]["Marked"][];
         /**
          * Meaning
          * @description A dictionary's sense, worded as it was then; or, with no dictionary, free text.
@@ -1634,6 +1945,15 @@ export interface components {
              * @enum {string}
              */
             procedure?: "mipvu" | "mip";
+        };
+        /** NewRemark */
+        NewRemark: {
+            /** Document */
+            document: number;
+            /** Start */
+            start: number;
+            /** Text */
+            text: string;
         };
         /** Option */
         Option: {
@@ -1748,6 +2068,20 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /** Profile */
+        Profile: {
+            /** Annotator */
+            annotator: string | null;
+            density: components["schemas"]["Share"];
+            /** Kinds */
+            kinds: components["schemas"]["Group"][];
+            /** Groupings */
+            groupings: components["schemas"]["Grouping"][];
+            /** Lemmas */
+            lemmas: components["schemas"]["LemmaCount"][];
+            /** Domains */
+            domains: components["schemas"]["DomainPair"][];
+        };
         /**
          * Progress
          * @description By person and not by text, which would give away the texts that are coded twice.
@@ -1802,6 +2136,29 @@ export interface components {
             /** Pos */
             pos: string;
             meaning: components["schemas"]["Meaning"] | null;
+        };
+        /** Queue */
+        Queue: {
+            /** Open */
+            open: number;
+            /** Settled */
+            settled: number;
+            /**
+             * Total
+             * @description That pass the filter.
+             */
+            total: number;
+            /**
+             * Lemmas
+             * @description Those with the most cases in this state.
+             */
+            lemmas: [
+                string,
+                number
+            ][];
+            /** Cases */
+            cases: components["schemas"]["Case"][];
+            method: components["schemas"]["Method"];
         };
         /** Rate */
         Rate: {
@@ -1859,6 +2216,18 @@ export interface components {
              * @default []
              */
             sheets?: string[];
+        };
+        /** RemarkView */
+        RemarkView: {
+            /** Author */
+            author: string;
+            /** Text */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
         /**
          * Remembered
@@ -2157,6 +2526,12 @@ export interface components {
             saw_suggestions: string[];
             /** Model Labelled */
             model_labelled: string[];
+            /**
+             * Methods
+             * @description A paragraph for a paper, then its references.
+             * @default []
+             */
+            methods: string[];
         };
         /** RoundSettings */
         RoundSettings: {
@@ -2178,6 +2553,8 @@ export interface components {
              * @enum {string}
              */
             plan: "everyone" | "pairs" | "sample";
+            /** Feedback */
+            feedback: string;
             /** Annotators */
             annotators: string[];
             /** Takes All */
@@ -2257,6 +2634,64 @@ export interface components {
              */
             skipped: string[];
         };
+        /**
+         * Ruling
+         * @description The units that are to stand for one case. With none, the case is open or agreed again.
+         */
+        Ruling: {
+            /** Document */
+            document: number;
+            /**
+             * Start
+             * @description The case's.
+             */
+            start: number;
+            /** Units */
+            units: components["schemas"]["Addition"][];
+            /**
+             * Replaces
+             * @description That the case is known to have a decision already.
+             * @default false
+             */
+            replaces?: boolean;
+        };
+        /** Rulings */
+        Rulings: {
+            /** Rulings */
+            rulings: components["schemas"]["Ruling"][];
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+            /**
+             * Publish
+             * @description Put the basic meaning into the project's lexicon.
+             * @default false
+             */
+            publish?: boolean;
+        };
+        /** Score */
+        Score: {
+            /** Trainee */
+            trainee: string;
+            /** Words */
+            words: number;
+            /** Found */
+            found: number;
+            /** Missed */
+            missed: number;
+            /** Over Marked */
+            over_marked: number;
+            /** Kappa */
+            kappa: number | null;
+            /** By Step */
+            by_step: {
+                [key: string]: number;
+            };
+        };
+        /** ScoreList */
+        ScoreList: components["schemas"]["Score"][];
         /** Sense */
         Sense: {
             /** Dictionary */
@@ -2293,6 +2728,20 @@ export interface components {
             /** Dictionary Address */
             dictionary_address: string;
         };
+        /** Settlement */
+        Settlement: {
+            /** Annotator */
+            annotator: string;
+            /** Units */
+            units: components["schemas"]["Addition"][];
+            /** Reason */
+            reason: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** Setup */
         Setup: {
             /** Name */
@@ -2301,6 +2750,20 @@ export interface components {
             password: string;
             /** Token */
             token: string;
+        };
+        /** Share */
+        Share: {
+            /** Count */
+            count: number;
+            /** Units */
+            units: number;
+            /** Value */
+            value: number | null;
+            /** Ci */
+            ci: [
+                number,
+                number
+            ] | null;
         };
         /** SheetAgreement */
         SheetAgreement: {
@@ -2407,6 +2870,28 @@ export interface components {
         };
         /** TextViewList */
         TextViewList: components["schemas"]["TextView"][];
+        /** TrainingPlan */
+        TrainingPlan: {
+            /** Name */
+            name: string;
+            /**
+             * Annotators
+             * @description Annotators who join the project later are added.
+             */
+            annotators: number[];
+            /**
+             * Feedback
+             * @default sentence
+             * @enum {string}
+             */
+            feedback?: "sentence" | "text";
+            /**
+             * Key Round
+             * @description Whose labels are the key. Null: the tutorial.
+             * @default null
+             */
+            key_round?: string | null;
+        };
         /**
          * Unanimous
          * @description Shares of the items that Fleiss' κ uses.
@@ -2509,6 +2994,40 @@ export interface components {
              */
             suggested?: ("none" | "indirect" | "direct" | "implicit" | "flag") | null;
         };
+        /** Use */
+        Use: {
+            /** Text */
+            text: string;
+            /** Start */
+            start: number;
+            /** Before */
+            before: string;
+            /** Words */
+            words: string;
+            /** After */
+            after: string;
+            /** Round */
+            round: string;
+            /** Annotator */
+            annotator: string;
+            record: components["schemas"]["UnitRecord"];
+        };
+        /** UsePage */
+        UsePage: {
+            /** Total */
+            total: number;
+            /** Page Size */
+            page_size: number;
+            /** Uses */
+            uses: components["schemas"]["Use"][];
+        };
+        /** View */
+        View: {
+            /** Annotator */
+            annotator: string;
+            /** Units */
+            units: components["schemas"]["Addition"][];
+        };
         /**
          * Work
          * @description The jobs of one kind that are in one state.
@@ -2559,6 +3078,8 @@ export interface components {
             is_closed: boolean;
             /** Fixed Units */
             fixed_units: boolean;
+            /** Is Training */
+            is_training: boolean;
             /** Next Assignment */
             next_assignment: number | null;
         };
@@ -2605,10 +3126,13 @@ export type Agreement = components['schemas']['Agreement'];
 export type Aspect = components['schemas']['Aspect'];
 export type AssignmentView = components['schemas']['AssignmentView'];
 export type AssignmentViewList = components['schemas']['AssignmentViewList'];
+export type Association = components['schemas']['Association'];
 export type Background = components['schemas']['Background'];
 export type BiasTest = components['schemas']['BiasTest'];
 export type Branch = components['schemas']['Branch'];
 export type Breakdown = components['schemas']['Breakdown'];
+export type Case = components['schemas']['Case'];
+export type CaseWord = components['schemas']['CaseWord'];
 export type Choice = components['schemas']['Choice'];
 export type Choices = components['schemas']['Choices'];
 export type Code = components['schemas']['Code'];
@@ -2622,6 +3146,7 @@ export type Credentials = components['schemas']['Credentials'];
 export type Description = components['schemas']['Description'];
 export type DictionaryView = components['schemas']['DictionaryView'];
 export type DictionaryViewList = components['schemas']['DictionaryViewList'];
+export type DomainPair = components['schemas']['DomainPair'];
 export type DomainView = components['schemas']['DomainView'];
 export type DomainViewList = components['schemas']['DomainViewList'];
 export type Entry = components['schemas']['Entry'];
@@ -2631,6 +3156,9 @@ export type ExportView = components['schemas']['ExportView'];
 export type ExportViewList = components['schemas']['ExportViewList'];
 export type Exported = components['schemas']['Exported'];
 export type Figure = components['schemas']['Figure'];
+export type Findings = components['schemas']['Findings'];
+export type Group = components['schemas']['Group'];
+export type Grouping = components['schemas']['Grouping'];
 export type Handed = components['schemas']['Handed'];
 export type Handover = components['schemas']['Handover'];
 export type ImportRequest = components['schemas']['ImportRequest'];
@@ -2645,12 +3173,16 @@ export type ItemPage = components['schemas']['ItemPage'];
 export type Judged = components['schemas']['Judged'];
 export type KeptApart = components['schemas']['KeptApart'];
 export type KeptApartList = components['schemas']['KeptApartList'];
+export type KeyNote = components['schemas']['KeyNote'];
 export type LabelSet = components['schemas']['LabelSet'];
 export type Layer = components['schemas']['Layer'];
 export type LeftOut = components['schemas']['LeftOut'];
+export type LemmaCount = components['schemas']['LemmaCount'];
 export type Line = components['schemas']['Line'];
 export type Link = components['schemas']['Link'];
 export type Lookup = components['schemas']['Lookup'];
+export type Marked = components['schemas']['Marked'];
+export type MarkedList = components['schemas']['MarkedList'];
 export type Meaning = components['schemas']['Meaning'];
 export type MemberView = components['schemas']['MemberView'];
 export type MemberViewList = components['schemas']['MemberViewList'];
@@ -2659,6 +3191,7 @@ export type Named = components['schemas']['Named'];
 export type NewDomain = components['schemas']['NewDomain'];
 export type NewInvitation = components['schemas']['NewInvitation'];
 export type NewProject = components['schemas']['NewProject'];
+export type NewRemark = components['schemas']['NewRemark'];
 export type Option = components['schemas']['Option'];
 export type Options = components['schemas']['Options'];
 export type PairFigure = components['schemas']['PairFigure'];
@@ -2669,14 +3202,17 @@ export type Pasted = components['schemas']['Pasted'];
 export type Person = components['schemas']['Person'];
 export type Position = components['schemas']['Position'];
 export type Problem = components['schemas']['Problem'];
+export type Profile = components['schemas']['Profile'];
 export type Progress = components['schemas']['Progress'];
 export type ProgressList = components['schemas']['ProgressList'];
 export type ProjectView = components['schemas']['ProjectView'];
 export type ProjectViewList = components['schemas']['ProjectViewList'];
 export type Publication = components['schemas']['Publication'];
+export type Queue = components['schemas']['Queue'];
 export type Rate = components['schemas']['Rate'];
 export type Reader = components['schemas']['Reader'];
 export type ReadingChoices = components['schemas']['ReadingChoices'];
+export type RemarkView = components['schemas']['RemarkView'];
 export type Remembered = components['schemas']['Remembered'];
 export type RememberedList = components['schemas']['RememberedList'];
 export type Removal = components['schemas']['Removal'];
@@ -2696,10 +3232,16 @@ export type RoundSettings = components['schemas']['RoundSettings'];
 export type RoundView = components['schemas']['RoundView'];
 export type RoundViewList = components['schemas']['RoundViewList'];
 export type Rules = components['schemas']['Rules'];
+export type Ruling = components['schemas']['Ruling'];
+export type Rulings = components['schemas']['Rulings'];
+export type Score = components['schemas']['Score'];
+export type ScoreList = components['schemas']['ScoreList'];
 export type Sense = components['schemas']['Sense'];
 export type Session = components['schemas']['Session'];
 export type Settings = components['schemas']['Settings'];
+export type Settlement = components['schemas']['Settlement'];
 export type Setup = components['schemas']['Setup'];
+export type Share = components['schemas']['Share'];
 export type SheetAgreement = components['schemas']['SheetAgreement'];
 export type SheetReading = components['schemas']['SheetReading'];
 export type SheetView = components['schemas']['SheetView'];
@@ -2709,8 +3251,12 @@ export type SuggestionsView = components['schemas']['SuggestionsView'];
 export type Summary = components['schemas']['Summary'];
 export type TextView = components['schemas']['TextView'];
 export type TextViewList = components['schemas']['TextViewList'];
+export type TrainingPlan = components['schemas']['TrainingPlan'];
 export type Unanimous = components['schemas']['Unanimous'];
 export type UnitRecord = components['schemas']['UnitRecord'];
+export type Use = components['schemas']['Use'];
+export type UsePage = components['schemas']['UsePage'];
+export type View = components['schemas']['View'];
 export type Work = components['schemas']['Work'];
 export type Workspace = components['schemas']['Workspace'];
 export type Write = components['schemas']['Write'];
@@ -2924,6 +3470,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EntryList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fetch_feedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkedList"];
                 };
             };
             "4XX": {
@@ -3822,6 +4397,73 @@ export interface operations {
             };
         };
     };
+    read_findings: {
+        parameters: {
+            query?: {
+                annotator?: string | null;
+                majority?: boolean;
+                round?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_findings: {
+        parameters: {
+            query: {
+                annotator?: string | null;
+                kind: "html" | "xlsx" | "latex" | "charts";
+                majority?: boolean;
+                round?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_imports: {
         parameters: {
             query?: never;
@@ -4283,6 +4925,38 @@ export interface operations {
             };
         };
     };
+    download_report: {
+        parameters: {
+            query: {
+                kind: "html" | "xlsx" | "latex" | "charts" | "ratings";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_items: {
         parameters: {
             query?: {
@@ -4415,6 +5089,40 @@ export interface operations {
             };
         };
     };
+    list_cases: {
+        parameters: {
+            query?: {
+                lemma?: string;
+                skip?: number;
+                state?: "open" | "settled" | "agreed";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     close_round: {
         parameters: {
             query?: never;
@@ -4426,6 +5134,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rulings"];
+            };
+        };
         responses: {
             /** @description No response body */
             204: {
@@ -4538,6 +5279,39 @@ export interface operations {
             };
         };
     };
+    add_remark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRemark"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     make_report: {
         parameters: {
             query?: never;
@@ -4560,6 +5334,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReportSummary"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_scores: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScoreList"];
                 };
             };
             "4XX": {
@@ -4754,6 +5558,116 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AddedTexts"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_training_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrainingPlan"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_uses: {
+        parameters: {
+            query?: {
+                adjudicated?: boolean;
+                annotator?: string;
+                domain?: string;
+                key?: string;
+                label?: "any" | "mrw" | "indirect" | "direct" | "implicit" | "borderline" | "flag" | "none" | "discarded";
+                lemma?: string;
+                page?: number;
+                round?: string;
+                value?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsePage"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_uses: {
+        parameters: {
+            query: {
+                adjudicated?: boolean;
+                annotator?: string;
+                domain?: string;
+                key?: string;
+                kind: "csv" | "xlsx";
+                label?: "any" | "mrw" | "indirect" | "direct" | "implicit" | "borderline" | "flag" | "none" | "discarded";
+                lemma?: string;
+                round?: string;
+                value?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             "4XX": {
