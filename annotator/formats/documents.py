@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 
 from annotator.formats.corpus import Text
-from annotator.formats.files import CONTROL_CHARACTER, File, normalised
+from annotator.formats.files import CONTROL_CHARACTER, LARGEST_FILE, File, normalised
 from annotator.formats.markup import Element, name_of, parsed_xml
 from annotator.formats.plain_text import LONGEST_TEXT, checked_text
 from annotator.formats.zips import opened_zip
@@ -27,6 +27,8 @@ def read_word(file: File) -> Text:
         names = [n for n in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", n)]
         if not names:
             raise file.error("this is not a Word document. Save it as .docx.")
+        if archive.getinfo(names[0]).file_size > LARGEST_FILE:
+            raise file.error(f"its text unpacks to over {LARGEST_FILE // 1_000_000} MB.")
         root = parsed_xml(file, archive.read(names[0]))
     return _text(file, re.sub(r"\n{3,}", "\n\n", _shown(root)))
 

@@ -14,9 +14,12 @@ from annotator.formats.corpus import Corpus, Text, stretches
 from annotator.formats.files import File
 from annotator.formats.labels import label_text, unit_of
 from annotator.formats.plain_text import pasted_text
+from annotator.formats.tables import MOST_ROWS
 from annotator.language.tokens import WORD_CLASSES, Tokens
 from annotator.procedure.record import Spans, UnitRecord
 from annotator.procedure.schema import Schema
+
+MOST_NESTS = 4_000_000
 
 
 class _Unit(Schema):
@@ -64,6 +67,11 @@ def words_of(spans: list[tuple[int, int]], text: str) -> str:
 
 
 def json_lines(file: File, text: str) -> list[dict[str, Any]]:
+    if text.count("\n") > MOST_ROWS or text.count("{") + text.count("[") > MOST_NESTS:
+        raise file.error(
+            f"it has more than {MOST_ROWS:,} lines, or {MOST_NESTS:,} objects and lists. "
+            "Split it into parts."
+        )
     rows = []
     for number, line in enumerate(text.split("\n"), start=1):
         try:

@@ -27,6 +27,7 @@ FILLED_ROW = re.compile(rb'c r="[A-Z]{1,3}(\d{1,9})"[^>/]*>')
 GUARDED = re.compile(r"'[=+\-@]")
 OPEN_DOCUMENT_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?=[\s/>])([^<>]*)>")
 REPEATED = re.compile(rb'-repeated="(\d{1,18})"')
+MOST_COLUMNS = 50_000  # a workbook has fewer still
 MOST_ROWS = 1_200_000
 MOST_CELLS = 20_000_000
 TITLE_ROWS = 50  # how far down a header is looked for
@@ -55,7 +56,9 @@ def read_sheets(file: File, language: str, encoding: str | None = None) -> list[
         rows = [list(map(cleaned, r)) for r in _rows(text.replace("\ufeff", ""), separator, True)]
     except csv.Error as error:
         raise file.error(f"a quotation mark is out of place or never closed ({error}).") from error
-    _check_size(file, len(rows), max(map(len, rows), default=0))
+    if (width := max(map(len, rows), default=0)) > MOST_COLUMNS:
+        raise file.error(f"it has more than {MOST_COLUMNS:,} columns. Split it into parts.")
+    _check_size(file, len(rows), width)
     return [Sheet("", rows)]
 
 

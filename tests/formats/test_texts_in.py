@@ -138,6 +138,8 @@ def test_a_zip_gives_its_texts_without_the_litter():
         ("a.jsonl", '{"text": "One."}\n{"text": "Tw', "line 2"),
         ("a.jsonl", "[" * 5000, "line 1"),
         ("a.jsonl", '{"pme": "a", "context": "a b", "label": "m"}', "row 1 is not UBMI"),
+        ("a.jsonl", "{}\n" * 1_200_001, "more than 1,200,000 lines"),
+        ("a.csv", "a," * 50_001, "more than 50,000 columns"),
         ("a.parquet", b"PAR1", "cut short"),
         ("a.conllu", "1\tcut\n", "line 1"),
         ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"d.txt": "Deep."})})}), "nested"),
