@@ -87,7 +87,7 @@ class Column:
         cells = self.sample
         if all(map(str.isdecimal, cells)) and "0" not in cells[1:] and cells == sorted(cells):
             return bool(cells) and cells[-1] in ("0", "1")
-        return _code_share(cells) >= 0.7 and len({c for c in cells if c.isdecimal()}) < 8
+        return _code_share(cells) >= 0.6 and len({c for c in cells if c.isdecimal()}) < 8
 
 
 @dataclass
@@ -150,6 +150,12 @@ def _assign(layout: Layout, given: Mapping[str, Role]) -> None:
         for column in free:
             if column.holds_codes:
                 column.role = "label"
+        # All ones, away from the other labels: the number of the only text or page.
+        places = layout.having("label")
+        for place in places if len(places) > 1 else ():
+            column, is_apart = layout.columns[place], {place - 1, place + 1}.isdisjoint(places)
+            if is_apart and column in free and set(column.sample) == {"1"}:
+                column.role = "ignore"
     by_heading = {heading(column.header): column for column in unchosen}
     for role, names in SECOND_BEST.items():
         for column in (by_heading[name] for name in names if name in by_heading):
@@ -212,8 +218,13 @@ def _header_row(rows: Rows, given: Mapping[str, Role]) -> int | None:
         known = _headings(row) + sum(len(cell) > 1 and heading(cell) in given for cell in row)
         is_opening = number in full[:1] or not any(map(_is_rated, top[:number]))
         is_above = number in full and (is_opening or number < (first or 0))
-        if not _is_rated(row) and (known > 1 or (known and is_above)):
-            scores[number] = (known, sizes[number], -number)
+        # A legend can have a header of its own, but not one for words.
+        has_words = any(ROLE_OF_HEADING.get(heading(cell)) == "word" for cell in row[:200])
+        is_set_off = (
+            has_words and number in full and len(set(row) - {""}) > 1 and not sizes[number - 1]
+        )
+        if not _is_rated(row) and (known > 1 or (known and is_above) or is_set_off):
+            scores[number] = (has_words and (is_set_off or is_above), known, sizes[number], -number)
     if scores:
         return max(scores, key=scores.__getitem__)
     if first is None:

@@ -68,6 +68,11 @@ def table_in(layout: Layout, source: str, name: str) -> Table:
             last = Entry(0, "", {}, {}, text or last.text, sentence or last.sentence)
             last.context = context
             continue
+        if "\n" in word and not context and re.search("[,;\t]", word):
+            raise UserError(
+                f"{source}, row {number}: a quotation mark runs several rows together. "
+                'As a word, it is written """".'
+            )
         # Many sheets name a text or sentence only in its first row.
         text = text or last.text
         sentence = normalize("NFKC", sentence) or (

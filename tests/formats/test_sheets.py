@@ -64,6 +64,8 @@ SHAPES = {
     "decimals.csv": table(recoded("0.0", "1.0")),
     "legend.csv": table(LEGEND + ROWS),
     "legend.xlsx": workbook(S=LEGEND + ROWS, Key=LEGEND[:1]),
+    "headed legend.csv": table([["Code", "Meaning", "Comment"], *LEGEND[2:], *ROWS]),
+    "one page.csv": table([["1" if n else "Seite", *row] for n, row in enumerate(ROWS)]),
     "gaps.csv": table([row for w, a, b in ROWS for row in (["", w, "", a, b], [])]),
     "mark in a cell.csv": table(ROWS).replace("Anna", "\ufeffAnna"),
     "numbered.csv": table([[n or "#", "1" if n else "page", *row] for n, row in enumerate(ROWS)]),
@@ -170,6 +172,11 @@ def test_unknown_codes_are_asked_about():
     assert labels_in(*read(sheet, codes=codes))[""] == [
         *(("like", "flag"), ("a", "none"), ("dog", "direct"), ("runs", "indirect borderline"))
     ]
+
+
+def test_rows_that_quotation_marks_run_together_are_refused():
+    with pytest.raises(UserError, match="row 2: a quotation mark"):
+        read({"a.csv": 'word,code\n",0\nship,1\n",0\n'})
 
 
 def test_columns_can_be_named():
