@@ -28,6 +28,8 @@ def main() -> None:
     # A corpus is millions of small objects. By default, half its reading goes on rescanning them.
     gc.set_threshold(100_000, 20, 100)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
+    # The matrices here are small, and more threads only wait for one another.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe gets the local code page
     verb, *arguments = sys.argv[1:] or ["help"]
