@@ -1,6 +1,7 @@
 """A line of JSON for each text, with its tokens and every unit's whole record."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,19 @@ from annotator.formats.corpus import Corpus, Text, stretches
 from annotator.formats.files import File
 from annotator.formats.labels import label_text, unit_of
 from annotator.formats.plain_text import pasted_text
+from annotator.formats.tables import MOST_ROWS
 from annotator.language.tokens import WORD_CLASSES, Tokens
 from annotator.procedure.record import Spans, UnitRecord
 from annotator.procedure.schema import Schema
+
+MOST_NESTS = 4_000_000
 
 
 class _Unit(Schema):
     model_config = ConfigDict(extra="ignore")
     annotator: str = ""
     spans: Spans
-    record: UnitRecord
+    record: dict[str, Any]
 
 
 class _Line(Schema):
@@ -63,6 +67,11 @@ def words_of(spans: list[tuple[int, int]], text: str) -> str:
 
 
 def json_lines(file: File, text: str) -> list[dict[str, Any]]:
+    if text.count("\n") > MOST_ROWS or text.count("{") + text.count("[") > MOST_NESTS:
+        raise file.error(
+            f"it has more than {MOST_ROWS:,} lines, or {MOST_NESTS:,} objects and lists. "
+            "Split it into parts."
+        )
     rows = []
     for number, line in enumerate(text.split("\n"), start=1):
         try:
@@ -76,9 +85,12 @@ def json_lines(file: File, text: str) -> list[dict[str, Any]]:
 
 def read_jsonl(file: File, rows: list[dict[str, Any]]) -> Corpus:
     corpus = Corpus()
+    # Most records are one of a few thousand.
+    valid = cache(lambda record: UnitRecord.model_validate_json(record).compact())
     for number, row in enumerate(rows, start=1):
         try:
             line = _Line.model_validate(row)
+            records = [valid(to_json(unit.record)) for unit in line.units]
         except ValidationError as error:
             raise file.error(f"text {number}: {InvalidInputError(error)}") from error
         text = pasted_text(line.name or f"{file.stem} {number}", line.text)
@@ -87,10 +99,8 @@ def read_jsonl(file: File, rows: list[dict[str, Any]]) -> Corpus:
             text.metadata |= {
                 k: str(row[k]) for k in sorted(unread) if isinstance(row[k], str | int)
             }
-        for unit in line.units:
-            text.labels.setdefault(unit.annotator, []).append(
-                unit_of(unit.spans, unit.record.compact())
-            )
+        for unit, record in zip(line.units, records, strict=True):
+            text.labels.setdefault(unit.annotator, []).append(unit_of(unit.spans, dict(record)))
         if (line.tokens or line.units) and (text.text != line.text or not _fits(text)):
             raise file.error(f"text {number}: its tokens or units do not fit its characters.")
         corpus.texts.append(text)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from operator import itemgetter
+from unicodedata import normalize
 
 from annotator.errors import UserError
 from annotator.formats.columns import Column, Layout, Role, is_unnamed
@@ -67,9 +68,16 @@ def table_in(layout: Layout, source: str, name: str) -> Table:
             last = Entry(0, "", {}, {}, text or last.text, sentence or last.sentence)
             last.context = context
             continue
+        if "\n" in word and not context and re.search("[,;\t]", word):
+            raise UserError(
+                f"{source}, row {number}: a quotation mark runs several rows together. "
+                'As a word, it is written """".'
+            )
         # Many sheets name a text or sentence only in its first row.
         text = text or last.text
-        sentence = sentence or (str(number) if number in breaks else last.sentence)
+        sentence = normalize("NFKC", sentence) or (
+            str(number) if number in breaks else last.sentence
+        )
         if not context and (text, sentence) == (last.text, last.sentence):
             context = last.context
         last = entry = Entry(number, word, cells, {}, text, sentence, lemma, pos)

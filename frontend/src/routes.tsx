@@ -8,6 +8,7 @@ import { AgreementPage } from "./agreement/AgreementPage";
 import { ReportPage } from "./agreement/ReportPage";
 import { api, queries } from "./api/client";
 import { ExportPage } from "./exports/ExportPage";
+import { SheetAgreementPage } from "./imports/SheetAgreementPage";
 import { ConcordancePage } from "./findings/ConcordancePage";
 import { FindingsPage } from "./findings/FindingsPage";
 import { LexiconPage } from "./lexicon/LexiconPage";
@@ -74,6 +75,7 @@ export const router = createBrowserRouter([
         element: <SignedIn />,
         children: [
           { index: true, element: <ProjectsPage /> },
+          { path: "sheet", element: <SheetAgreementPage /> },
           { path: "account", element: <AccountPage /> },
           {
             path: "projects/:projectId",

@@ -1568,7 +1568,7 @@ export interface components {
         };
         /** ImportRequest */
         ImportRequest: {
-            choices: components["schemas"]["Choices"];
+            choices: components["schemas"]["ReadingChoices"];
             /**
              * Is Confirmed
              * @description Otherwise the files are only read again.
@@ -1596,7 +1596,7 @@ export interface components {
             note: string;
             /** Files */
             files: string[];
-            choices: components["schemas"]["Choices"];
+            choices: components["schemas"]["ReadingChoices"];
             /** @default null */
             reading: components["schemas"]["SheetReading"] | null;
             /**
@@ -2178,6 +2178,45 @@ export interface components {
              */
             at?: number;
         };
+        /**
+         * ReadingChoices
+         * @description The user's corrections to how the files are read.
+         */
+        ReadingChoices: {
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: string | null;
+            /**
+             * Annotator
+             * @description Whose the labels are, if no file says.
+             * @default null
+             */
+            annotator?: string | null;
+            /**
+             * Columns
+             * @description By header, or by letter if there is none.
+             * @default {}
+             */
+            columns?: {
+                [key: string]: "word" | "label" | "annotator" | "text" | "sentence" | "context" | "index" | "position" | "lemma" | "pos" | "kind" | "borderline" | "personification" | "flag" | "contextual" | "basic" | "source" | "target" | "comment" | "layer" | "body" | "metadata" | "ignore";
+            };
+            /**
+             * Codes
+             * @description The empty string is the blank cell.
+             * @default {}
+             */
+            codes?: {
+                [key: string]: "none" | "indirect" | "direct" | "implicit" | "borderline" | "flag" | "discarded" | "unseen";
+            };
+            /**
+             * Sheets
+             * @description The worksheets to read, if not all.
+             * @default []
+             */
+            sheets?: string[];
+        };
         /** RemarkView */
         RemarkView: {
             /** Author */
@@ -2744,6 +2783,8 @@ export interface components {
         SheetReading: {
             /** Sheets */
             sheets: components["schemas"]["SheetView"][];
+            /** Worksheets */
+            worksheets: string[];
             /** Codes */
             codes: components["schemas"]["Code"][];
             /** Questions */
@@ -2753,8 +2794,6 @@ export interface components {
         SheetView: {
             /** Source */
             source: string;
-            /** Name */
-            name: string;
             /** Columns */
             columns: components["schemas"]["ColumnView"][];
         };
@@ -3174,6 +3213,7 @@ export type Publication = components['schemas']['Publication'];
 export type Queue = components['schemas']['Queue'];
 export type Rate = components['schemas']['Rate'];
 export type Reader = components['schemas']['Reader'];
+export type ReadingChoices = components['schemas']['ReadingChoices'];
 export type RemarkView = components['schemas']['RemarkView'];
 export type Remembered = components['schemas']['Remembered'];
 export type RememberedList = components['schemas']['RememberedList'];
