@@ -19,7 +19,10 @@ def report_lines(report: Report, disagreements: Sequence[Item]) -> Iterator[str]
     )
     if left_out := [f"{n} {why.replace('_', ' ')}" for why, n in report.left_out if n]:
         yield f"Left out: {', '.join(left_out)}."
-    yield from _section("Unit boundaries", report.boundaries)
+    if report.boundaries.observed == 1:
+        yield f"\nUnit boundaries: everyone cut every word alike ({report.boundaries.items} items)"
+    else:
+        yield from _section("Unit boundaries", report.boundaries)
     yield from _section("MRW or not, word by word", report)
     yield from _section("MRW or not, on the units that everyone cut alike", report.same_units)
     for aspect in report.aspects:

@@ -63,7 +63,11 @@ export function ReportView({ report, reportKey, loadItems }: Props) {
       ))}
       <section className="card stack" aria-label="Unit boundaries">
         <h2>Where the lexical units begin and end</h2>
-        <Figures of={report.boundaries} />
+        {report.boundaries.observed === 1 ? (
+          <p>Everyone cut every word alike (N = {number(report.boundaries.items)}).</p>
+        ) : (
+          <Figures of={report.boundaries} />
+        )}
       </section>
       <section className="card stack" aria-label="Word by word">
         <h2>Metaphor-related or not, word by word</h2>
