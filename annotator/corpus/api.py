@@ -1,10 +1,8 @@
 from pydantic import Field
 
 from annotator.corpus import corrections, services
-from annotator.formats.corpus import Text
-from annotator.formats.files import File
-from annotator.formats.plain_text import pasted_text, read_text
-from annotator.procedure.schema import Label, Name, Schema, Sparse
+from annotator.formats.plain_text import pasted_text
+from annotator.procedure.schema import Label, Name, Schema
 from annotator.projects.access import PROJECT, any_member, manager
 from annotator.projects.models import Member
 from annotator.web.routes import routes
@@ -28,10 +26,6 @@ class Pasted(Schema):
     text: str
 
 
-class Reading(Sparse):
-    encoding: Label | None = None
-
-
 class AddedTexts(Schema):
     texts: list[services.AddedText]
     notes: list[str]
@@ -50,13 +44,8 @@ def list_texts(member: Member) -> list[TextView]:
 
 @routes.post(f"{PROJECT}/texts", manager)
 def paste_text(member: Member, body: Pasted) -> AddedTexts:
-    return _add(member, [pasted_text(body.name, body.text)])
-
-
-@routes.post(f"{PROJECT}/texts/upload", manager)
-def upload_texts(member: Member, files: list[File], query: Reading) -> AddedTexts:
-    """Plain texts only: `imports` takes every format. If one cannot be read, none is stored."""
-    return _add(member, [read_text(f, member.project.language, query.encoding) for f in files])
+    added = services.add_texts(member.project, [pasted_text(body.name, body.text)])
+    return AddedTexts(texts=added.shown(), notes=added.notes)
 
 
 @routes.put(TEXT, manager)
@@ -73,8 +62,3 @@ def delete_text(member: Member, text_id: int) -> None:
 @routes.post(f"{TEXT}/corrections", manager)
 def correct_text(member: Member, text_id: int, body: Correction) -> None:
     corrections.correct(member.project.documents.get(pk=text_id), body.action, body.at)
-
-
-def _add(member: Member, texts: list[Text]) -> AddedTexts:
-    added = services.add_texts(member.project, texts)
-    return AddedTexts(texts=added.shown(), notes=added.notes)

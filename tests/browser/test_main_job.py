@@ -67,6 +67,10 @@ def test_from_an_uploaded_text_to_a_ubmi_corpus(own_server, open_page, tmp_path)
     good = {"name": "budget.txt", "mimeType": "text/plain", "buffer": TEXT.encode()}
     upload.set_input_files([good, good | {"name": "photo.txt", "buffer": bytes(range(256))}])
     expect(page.get_by_role("alert")).to_contain_text("photo.txt: this is not a text file")
+    with (tmp_path / "huge.txt").open("wb") as huge:
+        huge.truncate(201_000_000)
+    upload.set_input_files(tmp_path / "huge.txt")
+    expect(page.get_by_role("alert")).to_contain_text("huge.txt: an upload cannot be larger")
     expect(page.get_by_text("No texts yet")).to_be_visible()
     upload.set_input_files([good])
     page.get_by_role("button", name="Paste a text").click()

@@ -28,7 +28,7 @@ def test_adding_a_text_again_duplicates_nothing(study):
 )
 def test_a_bad_upload_names_the_file_and_stores_nothing(study, content, cause):
     files = [SimpleUploadedFile("good.txt", b"Fine."), SimpleUploadedFile("bad.txt", content)]
-    response = study.manager.request("POST", f"{study.path}/texts/upload", files=files)
+    response = study.manager.request("POST", f"{study.path}/imports", files=files)
     assert response.status_code == 400
     assert response.json()["detail"].startswith("bad.txt: ")
     assert cause in response.json()["detail"]

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from annotator.accounts.access import signed_in
 from annotator.accounts.models import User
-from annotator.corpus.api import Reading
 from annotator.errors import UserError
 from annotator.exchange import archive, imports, uploads
 from annotator.exchange.imports import SheetReading, Summary
@@ -18,7 +17,7 @@ from annotator.formats.plain_text import read_text
 from annotator.formats.reading import ReadingChoices, is_plain_text
 from annotator.jobs import services as jobs
 from annotator.jobs.models import Job, State
-from annotator.procedure.schema import Name, Schema, Sparse
+from annotator.procedure.schema import Label, Name, Schema, Sparse
 from annotator.progress import unreported
 from annotator.projects.access import PROJECT, manager
 from annotator.projects.api.projects import ProjectView, read_project
@@ -48,12 +47,16 @@ class ImportRequest(Sparse):
     is_confirmed: bool = Field(False, description="Otherwise the files are only read again.")
 
 
+class Decoding(Sparse):
+    encoding: Label | None = None
+
+
 class Restoring(Sparse):
     name: Name | None = Field(None, description="By default, the one in the archive.")
 
 
 @routes.post(f"{PROJECT}/imports", manager)
-def start_import(member: Member, files: list[File], query: Reading) -> ImportView:
+def start_import(member: Member, files: list[File], query: Decoding) -> ImportView:
     """Plain texts are added at once. Anything else is read by the worker."""
     project, choices = member.project, ReadingChoices(encoding=query.encoding)
     if found := next(filter(archive.is_archive, files), None):

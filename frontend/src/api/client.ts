@@ -4,6 +4,7 @@ import createHooks from "openapi-react-query";
 import type { paths, Session } from "./schema.generated";
 
 export const UNREACHABLE = 0;
+const LARGEST_UPLOAD_MB = 200; // LARGEST_REQUEST, in the server's settings
 
 export class ApiError extends Error {
   constructor(
@@ -64,8 +65,16 @@ export const queries: QueryClient = new QueryClient({
 });
 
 /** The request options that send files as a form. */
-export function filesBody(files: Iterable<File>) {
-  const form = new FormData();
-  for (const file of files) form.append("files", file);
-  return { body: { files: [] }, bodySerializer: () => form };
+export function filesBody(files: File[]) {
+  function bodySerializer() {
+    // The server would hang up before it had read the name, and the page could not say why.
+    if (files.reduce((sum, { size }) => sum + size, 0) > LARGEST_UPLOAD_MB * 1e6) {
+      const names = files.length > 1 ? "These files together" : files[0]!.name;
+      throw new ApiError(413, `${names}: an upload cannot be larger than ${LARGEST_UPLOAD_MB} MB.`);
+    }
+    const form = new FormData();
+    for (const file of files) form.append("files", file);
+    return form;
+  }
+  return { body: { files: [] }, bodySerializer };
 }
