@@ -14,7 +14,15 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Path:
-    """The folder that holds the encoder: the given one, or a download from the Hugging Face Hub."""
+    """The folder that holds the encoder: the given one, or a download from the Hugging Face Hub.
+
+    `folder` holds the default model's encoder, and perhaps others in folders of their own names.
+    """
+    own = folder / recipe.encoder.split("/")[-1] if folder else None
+    if own and own.is_dir():
+        folder = own
+    elif recipe.encoder != Recipe.encoder:
+        folder = None
     if folder:
         if missing := [name for name in FILES if not (folder / name).is_file()]:
             raise TemporaryError(
@@ -27,11 +35,12 @@ def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Pa
         received = 0
 
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": True})
+            options["disable"] = True
+            super().__init__(**options)
 
         def update(self, n: float | None = 1) -> None:
             self.received += int(n or 0)
-            progress(self.n + self.received, int(self.total or 0))
+            progress(int(self.n) + self.received, int(self.total or 0))
 
     try:
         paths = [
@@ -40,7 +49,7 @@ def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Pa
         ]
     except Exception as error:  # the Hub's client lets its HTTP library's own errors through
         raise TemporaryError(
-            f"The language model ({recipe.encoder}, 500 MB) could not be downloaded from "
+            f"The language model ({recipe.encoder}) could not be downloaded from "
             "huggingface.co. Check this computer's internet connection and free disk space, "
             "or set MIPVU_ENCODER to a folder that holds a copy."
         ) from error

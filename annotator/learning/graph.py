@@ -1,4 +1,4 @@
-"""Builds a RoBERTa token classifier for ONNX Runtime from weight files, without PyTorch."""
+"""Builds a BERT or RoBERTa encoder for ONNX Runtime from weight files, without PyTorch."""
 
 import json
 from pathlib import Path
@@ -10,23 +10,28 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
+from annotator.errors import TemporaryError
+from annotator.learning.recipe import Recipe
+
 Array = NDArray[Any]
 RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's fused operators
 # Seven bits. With eight, products overflow on x86 processors that lack VNNI.
 WEIGHT_RANGE = 63
+BLOCK = 128
 
 
-def build_graph(
-    encoder: Path, adapter: dict[str, Array], scale: float, quantise: bool = True
-) -> bytes:
-    """Takes `pieces` and each row's length in `lengths`; gives each piece's `logits`."""
+def build_graph(encoder: Path, adapter: dict[str, Array], recipe: Recipe) -> bytes:
+    """Takes `pieces` and each row's length in `lengths`; gives each piece's `outputs`."""
     config = json.loads((encoder / "config.json").read_text(encoding="utf-8"))
-    with safe_open(encoder / "model.safetensors", "numpy") as weights:  # type: ignore[no-untyped-call]
-        builder = _Builder(config, weights, adapter, scale, quantise)
+    if adapter and adapter["classifier.weight"].shape[1] != config.get("hidden_size"):
+        raise TemporaryError(f"{encoder} does not hold {recipe.encoder}. Check MIPVU_ENCODER.")
+    with safe_open(encoder / "model.safetensors", "numpy") as weights:
+        builder = _Builder(config, weights, adapter, recipe)
         hidden = builder.embeddings()
-        for number in range(config["num_hidden_layers"]):
-            hidden = builder.layer(hidden, f"roberta.encoder.layer.{number}")
+        for number in range(recipe.layers):
+            hidden = builder.layer(hidden, f"{builder.prefix}encoder.layer.{number}")
         builder.head(hidden)
+    size = len(adapter["classifier.bias"]) if adapter else config["hidden_size"]
     graph = helper.make_graph(
         builder.nodes,
         "suggestions",
@@ -34,7 +39,7 @@ def build_graph(
             helper.make_tensor_value_info("pieces", TensorProto.INT64, ["rows", "width"]),
             helper.make_tensor_value_info("lengths", TensorProto.INT32, ["rows"]),
         ],
-        [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["rows", "width", "labels"])],
+        [helper.make_tensor_value_info("outputs", TensorProto.FLOAT, ["rows", "width", size])],
         builder.constants,
     )
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
@@ -43,32 +48,31 @@ def build_graph(
 
 class _Builder:
     def __init__(
-        self,
-        config: dict[str, Any],
-        weights: Any,
-        adapter: dict[str, Array],
-        scale: float,
-        quantise: bool,
+        self, config: dict[str, Any], weights: Any, adapter: dict[str, Array], recipe: Recipe
     ) -> None:
-        self.config, self.weights, self.scale, self.quantise = config, weights, scale, quantise
-        self.adapter = {name: array.astype(np.float32) for name, array in adapter.items()}
+        self.config, self.weights, self.quantisation = config, weights, recipe.quantisation
+        self.scale = recipe.alpha / recipe.rank
+        self.adapter = adapter
+        self.prefix = "roberta." if config["model_type"] == "roberta" else ""
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
     def embeddings(self) -> str:
-        table = self.weights.get_tensor("roberta.embeddings.word_embeddings.weight")
-        words = self.op("Gather", table.astype(np.float16) if self.quantise else table, "pieces")
+        name = f"{self.prefix}embeddings"
+        table = self.weights.get_tensor(f"{name}.word_embeddings.weight")
+        words = self.op("Gather", table.astype(np.float16), "pieces")
+        places = self.weights.get_tensor(f"{name}.position_embeddings.weight")
+        kind = self.weights.get_tensor(f"{name}.token_type_embeddings.weight")[0]
         # RoBERTa numbers its positions from the one after the padding's.
-        places = self.weights.get_tensor("roberta.embeddings.position_embeddings.weight")
-        kind = self.weights.get_tensor("roberta.embeddings.token_type_embeddings.weight")[0]
-        places = places[self.config["pad_token_id"] + 1 :] + kind
+        first = self.config["pad_token_id"] + 1 if self.config["model_type"] == "roberta" else 0
+        places = places[first:] + kind
         width = self.op("Shape", "pieces", start=1)
         summed = self.op(
             "Add",
             self.op("Cast", words, to=TensorProto.FLOAT),
             self.op("Slice", places, np.array([0]), width),
         )
-        norm = self.norm_weights("roberta.embeddings")
+        norm = self.norm_weights(name)
         return self.op("LayerNormalization", summed, *norm, epsilon=self.config["layer_norm_eps"])
 
     def layer(self, hidden: str, name: str) -> str:
@@ -87,9 +91,10 @@ class _Builder:
         return self.residual(wide, hidden, f"{name}.output")
 
     def head(self, hidden: str) -> None:
-        scores = self.op("MatMul", hidden, self.adapter["classifier.weight"].T)
-        bias = self.constant(self.adapter["classifier.bias"])
-        self.nodes.append(helper.make_node("Add", [scores, bias], ["logits"]))
+        if self.adapter:
+            scores = self.op("MatMul", hidden, self.adapter["classifier.weight"].T)
+            hidden = self.op("Add", scores, self.adapter["classifier.bias"])
+        self.nodes.append(helper.make_node("Identity", [hidden], ["outputs"]))
 
     def residual(self, value: str, skipped: str, name: str) -> str:
         return self.op(
@@ -105,15 +110,37 @@ class _Builder:
     def product(self, value: str, *layers: str) -> str:
         """`value` times the layers' matrices, side by side, each with its adapter merged in."""
         matrix = np.concatenate([self.merged(layer) for layer in layers])
-        if not self.quantise:
+        if self.quantisation == "none":
             return self.op("MatMul", value, matrix.T)
+        if self.quantisation == "block":
+            return self.product_by_blocks(value, matrix)
         steps = np.abs(matrix).max(axis=1) / WEIGHT_RANGE
         rounded = np.round(matrix.T / steps).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", value, rounded, steps, domain=RUNTIME)
 
+    def product_by_blocks(self, value: str, matrix: Array) -> str:
+        outputs, inputs = matrix.shape
+        blocks = matrix.reshape(outputs, -1, min(inputs, BLOCK))
+        steps = np.abs(blocks).max(axis=2) / 127
+        return self.op(
+            "MatMulNBits",
+            value,
+            (np.round(blocks / steps[..., None]) + 128).astype(np.uint8),
+            steps,
+            domain=RUNTIME,
+            K=inputs,
+            N=outputs,
+            bits=8,
+            block_size=blocks.shape[2],
+            accuracy_level=4,  # `value` is rounded to 8 bits too, block by block
+        )
+
     def merged(self, layer: str) -> Array:
+        matrix: Array = self.weights.get_tensor(f"{layer}.weight")
+        if f"{layer}.lora_A.weight" not in self.adapter:
+            return matrix
         change = self.adapter[f"{layer}.lora_B.weight"] @ self.adapter[f"{layer}.lora_A.weight"]
-        return np.asarray(self.weights.get_tensor(f"{layer}.weight") + self.scale * change)
+        return np.asarray(matrix + self.scale * change)
 
     def bias(self, layer: str) -> Array:
         return np.asarray(self.weights.get_tensor(f"{layer}.bias"))

@@ -1,28 +1,29 @@
-"""A trained model: its folder of weights, and inference on ONNX Runtime."""
+"""A trained model: its folder of weights, and the labels that it suggests."""
 
-import hashlib
-import json
-import os
-import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
-from filelock import FileLock
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
+from pydantic import BaseModel, Field, ValidationError
+from safetensors.numpy import save_file
+from scipy.special import softmax
 
 from annotator.errors import UserError
-from annotator.learning.pieces import PieceCutter, batches, padded
+from annotator.learning.flags import SIGNALS, Signals
+from annotator.learning.network import Network, Sentences, Vectors
 from annotator.learning.recipe import LABELS, MRW_LABELS, Recipe
 from annotator.progress import Progress, unreported
 
 SHIPPED = Path(__file__).with_name("weights")
-BATCH_PIECES = 512
-GRAPH_VERSION = b"1"  # raise it when graph.py changes, so that cached graphs are built again
+MRW_COLUMNS = [LABELS.index(label) for label in MRW_LABELS]
+
+
+class _Settings(BaseModel):
+    recipe: Recipe
+    threshold: float = Field(ge=0, le=1)
 
 
 @dataclass(frozen=True)
@@ -33,24 +34,32 @@ class Weights:
     recipe: Recipe
     threshold: float
 
+    @property
+    def adapter(self) -> Path:
+        return self.folder / "adapter.safetensors"
+
     @classmethod
     def find(cls, name: str) -> "Weights":
         """A shipped model by its name, or a folder that `mipvu train` wrote."""
-        shipped = {folder.name: folder for folder in SHIPPED.iterdir()}
-        folder = shipped.get(name, Path(name))
-        if not (folder / "model.json").is_file():
+        shipped = {path.parent.name: path.parent for path in SHIPPED.glob("*/model.json")}
+        file = shipped.get(name, Path(name)) / "model.json"
+        if not file.is_file():
             raise UserError(
                 f"There is no model “{name}”. Name one of {', '.join(sorted(shipped))}, "
                 "or a folder that `mipvu train` wrote."
             )
-        settings = json.loads((folder / "model.json").read_text(encoding="utf-8"))
-        return cls(folder, Recipe(**settings["recipe"]), settings["threshold"])
+        try:
+            settings = _Settings.model_validate_json(file.read_bytes())
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = " ".join(map(str, (*fault["loc"], fault["msg"])))
+            raise UserError(f"{file} is not as `mipvu train` writes it: {cause}.") from error
+        return cls(file.parent, settings.recipe, settings.threshold)
 
     def save(self, adapter: dict[str, NDArray[Any]]) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        save_file(adapter, self.folder / "adapter.safetensors")
-        settings = {"recipe": asdict(self.recipe), "threshold": self.threshold}
-        (self.folder / "model.json").write_text(json.dumps(settings, indent=2) + "\n")
+        save_halved(adapter, self.adapter)
+        settings = _Settings(recipe=self.recipe, threshold=self.threshold)
+        (self.folder / "model.json").write_text(settings.model_dump_json(indent=2) + "\n")
 
 
 @dataclass(frozen=True)
@@ -65,56 +74,38 @@ class Model:
     def __init__(
         self, weights: Weights, cache: Path, encoder: Path | None, progress: Progress = unreported
     ) -> None:
-        """The first use fetches the encoder and builds the graph. Later ones need no network."""
         self.threshold = weights.threshold
-        built = _built(weights, cache, encoder, progress)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(_cores(), 8)
-        # Idle threads would otherwise spin, and take the web server's processor.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(built / "model.onnx", options)
-        self._cutter = PieceCutter(built)
+        self._network = Network(weights.recipe, weights.adapter, cache, encoder, progress)
+
+    def probabilities(self, sentences: Sentences, progress: Progress = unreported) -> list[Vectors]:
+        """For each sentence, a row for each word and a column for each of `LABELS`."""
+        return [softmax(rows, axis=1) for rows in self._network.word_vectors(sentences, progress)]
 
     def predict(
-        self, sentences: Sequence[Sequence[str]], progress: Progress = unreported
+        self,
+        sentences: Sentences,
+        progress: Progress = unreported,
+        signals: Sequence[str] = SIGNALS,
     ) -> list[Prediction]:
-        odds = [np.empty((len(words), len(LABELS)), np.float32) for words in sentences]
-        done, total = 0, sum(map(len, sentences))
-        for batch in batches(self._cutter.windows(sentences), BATCH_PIECES):
-            pieces, lengths = padded(batch, self._cutter.pad)
-            (logits,) = self._session.run(None, {"pieces": pieces, "lengths": lengths})
-            for window, row in zip(batch, np.exp(logits), strict=True):
-                words = slice(window.first_word, window.first_word + len(window.word_starts))
-                odds[window.sentence][words] = row[window.word_starts]
-                done += len(window.word_starts)
-            progress(done, total)
-        return [self._prediction(rows / rows.sum(axis=1, keepdims=True)) for rows in odds]
-
-    def _prediction(self, probabilities: NDArray[np.float32]) -> Prediction:
-        kinds = probabilities[:, 1 : 1 + len(MRW_LABELS)]
-        mrw = kinds.sum(axis=1, dtype=np.float64).clip(0, 1).round(4)
-        otherwise = np.where(probabilities[:, -1] > probabilities[:, 0], len(LABELS) - 1, 0)
-        best = np.where(mrw >= self.threshold, kinds.argmax(axis=1) + 1, otherwise)
-        return Prediction(mrw.tolist(), [LABELS[number] for number in best])
+        """`signals` are the words and phrases that need less evidence to be called flags."""
+        listed = Signals(signals)
+        return [
+            decide(rows, self.threshold, listed.flags(words, rows))
+            for words, rows in zip(sentences, self.probabilities(sentences, progress), strict=True)
+        ]
 
 
-def _cores() -> int:
-    """ONNX Runtime would count the host's, even where a container may use only a few."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def decide(probabilities: Vectors, threshold: float, flags: set[int]) -> Prediction:
+    kinds = probabilities[:, MRW_COLUMNS]
+    mrw = kinds.sum(axis=1, dtype=np.float64).clip(0, 1).round(4).tolist()
+    labels = [
+        MRW_LABELS[kind] if probability >= threshold else "flag" if index in flags else "none"
+        for index, (probability, kind) in enumerate(zip(mrw, kinds.argmax(axis=1), strict=True))
+    ]
+    return Prediction(mrw, labels)
 
 
-def _built(weights: Weights, cache: Path, encoder: Path | None, progress: Progress) -> Path:
-    adapter = weights.folder / "adapter.safetensors"
-    folder = cache / hashlib.sha256(GRAPH_VERSION + adapter.read_bytes()).hexdigest()[:16]
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
-        if not (folder / "model.onnx").exists():
-            from annotator.learning.encoder import fetch_encoder
-            from annotator.learning.graph import build_graph
-
-            source = fetch_encoder(weights.recipe, encoder, progress)
-            scale = weights.recipe.alpha / weights.recipe.rank
-            shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
-            (folder / "model.part").write_bytes(build_graph(source, load_file(adapter), scale))
-            (folder / "model.part").replace(folder / "model.onnx")
-    return folder
+def save_halved(arrays: dict[str, NDArray[Any]], path: Path) -> None:
+    """As 16-bit numbers, which is finer than the model runs at."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_file({name: np.ascontiguousarray(a, np.float16) for name, a in arrays.items()}, path)

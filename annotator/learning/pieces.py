@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 WINDOW_PIECES = 254
+PAD = 1  # RoBERTa's. It is masked, so it serves for BERT too.
 # A "word" longer than this is an address or a code, and its tail would only crowd out context.
 WORD_PIECES = 16
 # The training corpus writes apostrophes and double quotes straight.
@@ -24,12 +25,19 @@ class Window:
     pieces: list[int]
     word_starts: list[int]
 
+    @property
+    def words(self) -> slice:
+        """Which of the sentence's words it holds."""
+        return slice(self.first_word, self.first_word + len(self.word_starts))
+
 
 class PieceCutter:
     def __init__(self, encoder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(encoder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        # A special token's name in a user's text must not act as that token.
+        self._tokenizer.encode_special_tokens = True
         self._open, self._close = self._tokenizer.encode("").ids
-        self.pad: int = self._tokenizer.token_to_id("<pad>")
 
     def windows(self, sentences: Sequence[Sequence[str]]) -> list[Window]:
         """Every word is in exactly one window: nothing is truncated."""
@@ -49,8 +57,6 @@ class PieceCutter:
 
     def _cut(self, word: str) -> list[int]:
         plain = word if word == "’" else word.translate(PLAIN_MARKS)
-        # A special token's name in a user's text must not act as that token.
-        self._tokenizer.encode_special_tokens = True
         pieces: list[int] = self._tokenizer.encode(f" {plain}", add_special_tokens=False).ids
         return pieces[:WORD_PIECES] or self._cut("-")
 
@@ -67,10 +73,10 @@ def batches(windows: Sequence[Window], size: int) -> Iterator[list[Window]]:
         yield batch
 
 
-def padded(batch: Sequence[Window], pad: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """The batch's pieces as one matrix, and each row's true length."""
+def padded(batch: Sequence[Window]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """The batch's pieces as one matrix, and each row's true length, beyond which it is masked."""
     lengths = np.array([len(window.pieces) for window in batch], dtype=np.int32)
-    pieces = np.full((len(batch), lengths.max()), pad, dtype=np.int64)
+    pieces = np.full((len(batch), lengths.max()), PAD, dtype=np.int64)
     for row, window in zip(pieces, batch, strict=True):
         row[: len(window.pieces)] = window.pieces
     return pieces, lengths

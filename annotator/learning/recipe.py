@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 LABELS = ("none", "indirect", "direct", "implicit", "flag")
 MRW_LABELS = LABELS[1:4]
@@ -10,6 +11,8 @@ class Recipe:
 
     encoder: str = "FacebookAI/roberta-base"
     revision: str = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+    layers: int = 12  # how many of the encoder's are kept, from the bottom
+    frozen_layers: int = 0  # the lowest get no adapter, which spares their backward pass
     rank: int = 16
     alpha: int = 32
     rate: float = 5e-4
@@ -17,3 +20,30 @@ class Recipe:
     batch_pieces: int = 512
     marked_weight: float = 2.0  # of every label but "none", in the loss
     seed: int = 0
+    # Where training stops before its schedule ends. A run with a later one goes on from there.
+    last_step: int | None = field(default=None, repr=False)
+    # How many numbers share an 8-bit scale when the model runs. "block" is half as fast as
+    # "tensor", and nearer to full precision. Training does not depend on it.
+    quantisation: Literal["tensor", "block", "none"] = field(default="tensor", repr=False)
+
+
+RECIPES = {
+    "default": Recipe(),
+    "accurate": Recipe(
+        encoder="FacebookAI/roberta-large",
+        revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
+        layers=24,
+        frozen_layers=8,
+        rate=2e-4,  # at twice this, it collapses to one answer for every word
+        quantisation="block",
+    ),
+    "senses": Recipe(
+        encoder="sentence-transformers/all-MiniLM-L12-v2",
+        revision="a50ef00143b4d5391434df20ae11632588ac25be",
+        rank=32,
+        rate=1e-3,
+        epochs=2,
+        batch_pieces=1024,
+        last_step=1150,
+    ),
+}

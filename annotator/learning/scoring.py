@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import mannwhitneyu
 
 from annotator.learning.model import Prediction
 from annotator.learning.recipe import MRW_LABELS
@@ -48,3 +50,18 @@ def best_threshold(sentences: Sequence[Sentence], predictions: Sequence[Predicti
     proposed = np.concatenate([p.mrw for p in predictions]) >= thresholds[:, None]
     f1 = 2 * (proposed & wanted).sum(axis=1) / (proposed.sum(axis=1) + wanted.sum())
     return round(float(np.median(thresholds[f1 >= f1.max() - 0.005])), 2)
+
+
+def auc(wanted: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> float | None:
+    """How often an MRW gets a higher probability than another word, in per cent."""
+    if wanted.all() or not wanted.any():
+        return None
+    wins = mannwhitneyu(probabilities[wanted], probabilities[~wanted]).statistic
+    return round(float(100 * wins / wanted.sum() / (~wanted).sum()), 1)
+
+
+def calibration_error(wanted: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> float:
+    """The mean gap between probability and outcome over ten equal bins, in percentage points."""
+    bins = np.minimum(probabilities * 10, 9).astype(int)
+    gaps = np.bincount(bins, probabilities - wanted)
+    return round(float(100 * np.abs(gaps).sum() / len(wanted)), 1)

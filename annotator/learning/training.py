@@ -1,9 +1,8 @@
-"""Trains a LoRA adapter and a token-classification head. The only module that needs PyTorch."""
+"""Trains a LoRA adapter and a head on an encoder. Needs PyTorch, which inference does not."""
 
 import hashlib
-import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,76 +13,111 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForTokenClassification, get_linear_schedule_with_warmup
 
 from annotator.learning.pieces import PieceCutter, Window, batches, padded
-from annotator.learning.recipe import LABELS, Recipe
-from annotator.learning.vuamc import Sentence
-from annotator.progress import Progress
+from annotator.learning.recipe import Recipe
+from annotator.progress import terminal_progress
 
 CHECKPOINT_STEPS = 50
-NO_LABEL = -100  # PyTorch's ignore_index
+
+# From a batch and the head's outputs for its words, in order.
+Loss = Callable[[list[Window], Any], Any]
 
 
-def train_adapter(
-    sentences: Sequence[Sentence],
-    recipe: Recipe,
-    encoder: Path,
-    checkpoints: Path,
-    progress: Progress,
-) -> dict[str, NDArray[np.float16]]:
-    """The trained weights. A run that was stopped goes on from its last checkpoint."""
-    torch.manual_seed(recipe.seed)
-    model = _adapted_encoder(encoder, recipe)
-    trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
-    plan = _plan(PieceCutter(encoder).windows([s.words for s in sentences]), recipe)
-    optimizer = torch.optim.AdamW(trained.values(), lr=recipe.rate)
-    schedule = get_linear_schedule_with_warmup(optimizer, len(plan) // 16, len(plan))
-    weights = torch.tensor([1.0 if label == "none" else recipe.marked_weight for label in LABELS])
+class Learner:
+    def __init__(self, recipe: Recipe, encoder: Path, outputs: int, checkpoints: Path) -> None:
+        torch.manual_seed(recipe.seed)
+        # Half-width arithmetic is far quicker where the CPU has it, and far slower elsewhere.
+        self._bf16 = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+        self._model = _adapted_encoder(encoder, recipe, outputs, self._bf16)
+        self._trained = {n: p for n, p in self._model.named_parameters() if p.requires_grad}
+        self.recipe, self._cutter, self._checkpoints = recipe, PieceCutter(encoder), checkpoints
+        checkpoints.mkdir(parents=True, exist_ok=True)
 
-    run = hashlib.sha256(repr((recipe, sentences)).encode()).hexdigest()[:16]
-    checkpoint = checkpoints / f"{run}.pt"
-    if checkpoint.exists():
-        state = torch.load(checkpoint)
-        model.load_state_dict(state["weights"], strict=False)
-        optimizer.load_state_dict(state["optimizer"])
-        schedule.load_state_dict(state["schedule"])
-        torch.set_rng_state(state["random"])
+    def fit(
+        self,
+        sentences: Sequence[Sequence[str]],
+        targets: bytes,
+        loss: Loss,
+        extra: dict[str, Any] | None = None,
+    ) -> None:
+        """A stopped run with the same `targets` goes on. `extra` holds the loss's own weights."""
+        trained = self._trained | (extra or {})
+        plan = _plan(self._cutter.windows(sentences), self.recipe)
+        optimizer = torch.optim.AdamW(trained.values(), lr=self.recipe.rate)
+        schedule = get_linear_schedule_with_warmup(optimizer, len(plan) // 16, len(plan))
 
-    # Half-width arithmetic is far quicker where the CPU has it, and far slower where it has not.
-    has_bf16 = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
-    model.train()
-    for step in range(schedule.last_epoch, len(plan)):
-        pieces, lengths = map(torch.from_numpy, padded(plan[step], model.config.pad_token_id))
+        run = hashlib.sha256(repr((self.recipe, sentences)).encode() + targets).hexdigest()[:16]
+        checkpoint = self._checkpoints / f"{run}.pt"
+        if checkpoint.exists():
+            state = torch.load(checkpoint)
+            for name, parameter in trained.items():
+                parameter.data.copy_(state["weights"][name].data)
+            optimizer.load_state_dict(state["optimizer"])
+            schedule.load_state_dict(state["schedule"])
+            torch.set_rng_state(state["random"])
+
+        self._model.train()
+        with terminal_progress("Training") as progress:
+            for step in range(schedule.last_epoch, len(plan[: self.recipe.last_step])):
+                loss(plan[step], self._word_outputs(plan[step])).backward()
+                torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+                if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == len(plan):
+                    state = {
+                        "weights": trained,
+                        "optimizer": optimizer.state_dict(),
+                        "schedule": schedule.state_dict(),
+                        "random": torch.get_rng_state(),
+                    }
+                    torch.save(state, checkpoint.with_suffix(".part"))
+                    checkpoint.with_suffix(".part").replace(checkpoint)
+                progress(step + 1, len(plan))
+
+    def adapter(self) -> dict[str, NDArray[np.float32]]:
+        """The weights under the encoder's own layer names, without PEFT's wrappers."""
+        exported = {}
+        for name, parameter in self._trained.items():
+            plain = name.removeprefix("base_model.model.").removeprefix("bert.")
+            plain = plain.replace(".modules_to_save", "").replace(".default", "")
+            exported[plain] = parameter.detach().numpy().copy()
+        return exported
+
+    def start_head(self, matrix: Any) -> None:
+        self._model.classifier.weight.data.copy_(matrix)
+
+    def half_width(self) -> Any:
+        return torch.autocast("cpu", torch.bfloat16, enabled=self._bf16)
+
+    def _word_outputs(self, batch: list[Window]) -> Any:
+        pieces, lengths = map(torch.from_numpy, padded(batch))
         mask = torch.arange(pieces.shape[1]) < lengths[:, None]
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_bf16):
-            logits = model(input_ids=pieces, attention_mask=mask).logits.float()
-        targets = _targets(plan[step], sentences, pieces.shape[1])
-        loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), weights)
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
-        optimizer.step()
-        schedule.step()
-        optimizer.zero_grad()
-        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == len(plan):
-            state = {
-                "weights": trained,
-                "optimizer": optimizer.state_dict(),
-                "schedule": schedule.state_dict(),
-                "random": torch.get_rng_state(),
-            }
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
-        progress(step + 1, len(plan))
-    return _exported(trained, recipe)
+        with self.half_width():
+            outputs = self._model(input_ids=pieces, attention_mask=mask).logits
+        rows = [row for row, window in enumerate(batch) for _ in window.word_starts]
+        return outputs[rows, [start for window in batch for start in window.word_starts]].float()
 
 
-def _adapted_encoder(encoder: Path, recipe: Recipe) -> Any:
-    model = AutoModelForTokenClassification.from_pretrained(encoder, num_labels=len(LABELS))
+def _adapted_encoder(encoder: Path, recipe: Recipe, outputs: int, bf16: bool) -> Any:
+    model = AutoModelForTokenClassification.from_pretrained(
+        encoder,
+        num_labels=outputs,
+        num_hidden_layers=recipe.layers,
+        dtype=torch.bfloat16 if bf16 else torch.float32,
+        attn_implementation="eager",  # the quicker on a CPU, at the length of a sentence
+    )
+    model.classifier.float()
     lora = LoraConfig(
         task_type="TOKEN_CLS",
         r=recipe.rank,
         lora_alpha=recipe.alpha,
         target_modules=["query", "key", "value", "dense"],
+        layers_to_transform=list(range(recipe.frozen_layers, recipe.layers)),
     )
-    return get_peft_model(model, lora)
+    adapted = get_peft_model(model, lora)
+    for module in adapted.modules():
+        module.cast_input_dtype_enabled = False  # PEFT would widen what autocast narrows again
+    return adapted
 
 
 def _plan(windows: list[Window], recipe: Recipe) -> list[list[Window]]:
@@ -94,23 +128,3 @@ def _plan(windows: list[Window], recipe: Recipe) -> list[list[Window]]:
         epoch = list(batches(windows, recipe.batch_pieces))
         plan += shuffler.sample(epoch, len(epoch))
     return plan
-
-
-def _targets(batch: list[Window], sentences: Sequence[Sentence], width: int) -> torch.Tensor:
-    """Each word's label, on its first piece."""
-    targets = np.full((len(batch), width), NO_LABEL)
-    for row, window in zip(targets, batch, strict=True):
-        labels = (sentences[window.sentence].labels or [])[window.first_word :]
-        row[window.word_starts] = [LABELS.index(x) for x in labels[: len(window.word_starts)]]
-    return torch.from_numpy(targets)
-
-
-def _exported(trained: dict[str, Any], recipe: Recipe) -> dict[str, NDArray[np.float16]]:
-    """The weights under the encoder's own layer names, without PEFT's wrappers."""
-    exported = {}
-    for name, parameter in trained.items():
-        plain = name.removeprefix("base_model.model.").replace(".modules_to_save", "")
-        exported[plain.replace(".default", "")] = parameter.detach().numpy().copy()
-    # The loss's class weights multiply the odds; taking them out again gives true probabilities.
-    exported["classifier.bias"][1:] -= math.log(recipe.marked_weight)
-    return {name: array.astype(np.float16) for name, array in exported.items()}

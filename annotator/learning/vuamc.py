@@ -1,6 +1,5 @@
-"""The VU Amsterdam Metaphor Corpus and its VUA-18 test, as training and scoring material."""
+"""The VU Amsterdam Metaphor Corpus, as training and scoring material."""
 
-import csv
 import json
 import random
 from collections import defaultdict
@@ -8,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from annotator.errors import UserError
+from annotator.learning.corpora import existing
 
 CORPUS_FILE = "vuamc/sentences.jsonl"
-VUA18_TEST_FILE = "vua-benchmarks/VUA_seq_formatted_test.csv"
 HELD_OUT_SHARE = 0.07
 
 
@@ -26,23 +24,14 @@ class Sentence:
 
 def read_split(data: Path, split: str) -> list[Sentence]:
     """The sentences of the shared task's `train` or `test` texts."""
-    with _existing(data / CORPUS_FILE).open(encoding="utf-8") as lines:
+    with existing(data / CORPUS_FILE).open(encoding="utf-8") as lines:
         rows = [row for row in map(json.loads, lines) if row["shared_task_split"] == split]
     return [sentence for sentence in map(_sentence, rows) if sentence.words]
 
 
-def read_vua18_test(data: Path) -> list[Sentence]:
-    with _existing(data / VUA18_TEST_FILE).open(encoding="utf-8", newline="") as lines:
-        return [
-            Sentence(
-                document=row["txt_id"],
-                genre=row["genre"],
-                words=row["sentence"].split(),
-                labels=["indirect" if mrw else "none" for mrw in json.loads(row["label_seq"])],
-                tags=[],
-            )
-            for row in csv.DictReader(lines)
-        ]
+def training_texts(data: Path) -> tuple[list[Sentence], list[Sentence]]:
+    """Labelled sentences to train on, and held-out ones: the same for every model."""
+    return hold_out([sentence for sentence in read_split(data, "train") if sentence.labels], seed=0)
 
 
 def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:
@@ -62,12 +51,6 @@ def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list
         [sentence for sentence in sentences if sentence.document not in held],
         [sentence for sentence in sentences if sentence.document in held],
     )
-
-
-def _existing(path: Path) -> Path:
-    if not path.is_file():
-        raise UserError(f"{path} does not exist. Give the folder of corpora with --data.")
-    return path
 
 
 def _sentence(row: dict[str, Any]) -> Sentence:

@@ -1,39 +1,49 @@
-import time
 from argparse import ArgumentParser
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 
 from annotator.command import Command as BaseCommand
-from annotator.learning import vuamc
+from annotator.learning.corpora import existing
+from annotator.learning.evaluation import PARTS, Evaluation
 from annotator.learning.model import Weights
-from annotator.learning.scoring import score
-from annotator.progress import terminal_progress
-from annotator.suggestions.loading import model_in_terminal
+from annotator.learning.network import Network
+from annotator.learning.recipe import Recipe
+from annotator.learning.senses.evaluation import evaluate_senses
+from annotator.learning.senses.ranker import SHIPPED
+from annotator.suggestions.loading import graph_cache, model_in_terminal, ranker_in_terminal
 
 
 class Command(BaseCommand):
-    help = "Score a suggestion model on the VUA-18 test, and print the figures as JSON."
+    help = "Score a suggestion model or the sense rankers, and print their card's figures as JSON."
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--model", default="default", help="its name, or its folder")
+        parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
+        parser.add_argument(
+            "--senses",
+            nargs="?",
+            type=Path,
+            const=SHIPPED,
+            metavar="FOLDER",
+            help="score the sense and domain rankers instead",
+        )
         parser.add_argument("--data", type=Path, default=settings.CORPORA, help="corpus folder")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        sentences = vuamc.read_vua18_test(options["data"])
-        model = model_in_terminal(Weights.find(options["model"]))
-        started = time.perf_counter()
-        with terminal_progress("Suggesting") as progress:
-            predictions = model.predict([sentence.words for sentence in sentences], progress)
-        speed = sum(len(s.words) for s in sentences) / (time.perf_counter() - started)
-        genres = {}
-        for genre in sorted({sentence.genre for sentence in sentences}):
-            kept = [n for n, sentence in enumerate(sentences) if sentence.genre == genre]
-            genres[genre] = asdict(
-                score([sentences[n] for n in kept], [predictions[n] for n in kept])
-            )
-        overall = asdict(score(sentences, predictions))
-        self.write_json({"vua18": overall, "genres": genres, "words_per_second": round(speed)})
+        data = existing(options["data"])
+        if options["senses"]:
+            self.write_json(evaluate_senses(ranker_in_terminal(options["senses"]), data))
+            return
+        evaluation = Evaluation(
+            model_in_terminal(Weights.find(options["model"])),
+            data,
+            lambda: Network(Recipe(quantisation="none"), None, graph_cache(), settings.ENCODER),
+        )
+        figures = {}
+        for part in options["only"]:
+            self.note(f"Scoring: {part}")
+            figures[part] = getattr(evaluation, part)()
+        self.write_json(figures)

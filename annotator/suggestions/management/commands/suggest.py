@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ from annotator.formats.word_lists import WordList, read_word_lists
 from annotator.language.analysis import analyse
 from annotator.language.segmentation import sentence_words
 from annotator.learning.model import Weights
+from annotator.learning.senses.inventory import Use, wordnet_entry
 from annotator.progress import terminal_progress
-from annotator.suggestions.loading import model_in_terminal
+from annotator.suggestions.loading import model_in_terminal, ranker_in_terminal
 from annotator.suggestions.services import LANGUAGE
 
 
@@ -23,6 +25,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help='a .txt, or a .jsonl of {"words": […]}')
         parser.add_argument("--model", default="default", help="its name, or its folder")
+        parser.add_argument("--senses", action="store_true", help="rank WordNet's senses too")
         parser.add_argument("--encoding", help="if the file's is not recognised")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -37,8 +40,8 @@ class Command(BaseCommand):
         with terminal_progress("Suggesting") as progress:
             predictions = model.predict(sentences, progress)
         analyses = analyse(sentences, LANGUAGE, settings.PIPELINES.get(LANGUAGE))
-        for sentence, analysis, prediction in zip(given, analyses, predictions, strict=True):
-            columns = {
+        tables = [
+            {
                 "text": sentence.words,
                 "lemma": sentence.lemmas or analysis.lemmas,
                 "pos": sentence.pos or analysis.pos,
@@ -46,5 +49,28 @@ class Command(BaseCommand):
                 "mrw": prediction.mrw,
                 "label": prediction.labels,
             }
-            rows = zip(*columns.values(), strict=True)
-            self.write_json({"tokens": [dict(zip(columns, row, strict=True)) for row in rows]})
+            for sentence, analysis, prediction in zip(given, analyses, predictions, strict=True)
+        ]
+        lines = [
+            [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+            for columns in tables
+        ]
+        if options["senses"]:
+            _add_senses(sentences, lines)
+        for tokens in lines:
+            self.write_json({"tokens": tokens})
+
+
+def _add_senses(sentences: list[list[str]], lines: list[list[dict[str, Any]]]) -> None:
+    ranker = ranker_in_terminal()
+    uses = [
+        Use(words, index, wordnet_entry(token["lemma"], token["pos"]))
+        for words, tokens in zip(sentences, lines, strict=True)
+        for index, token in enumerate(tokens)
+    ]
+    with terminal_progress("Ranking contextual senses") as progress:
+        contextual = ranker.contextual(uses, progress)
+    with terminal_progress("Ranking basic senses") as progress:
+        basic = ranker.basic([use.entry for use in uses], progress)
+    for token, in_context, most_basic in zip(chain(*lines), contextual, basic, strict=True):
+        token.update(contextual=in_context, basic=most_basic)

@@ -1,0 +1,187 @@
+"""The graph, on a tiny encoder, against the transformer's arithmetic written out."""
+
+import json
+import random
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import pytest
+from safetensors.numpy import save_file
+from scipy.special import erf, softmax
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from annotator.errors import TemporaryError, UserError
+from annotator.learning.encoder import fetch_encoder
+from annotator.learning.network import Network
+from annotator.learning.pieces import WINDOW_PIECES, PieceCutter, batches
+from annotator.learning.recipe import RECIPES, Recipe
+from annotator.learning.untokenised import repaired
+from annotator.progress import unreported
+
+SIZE, HEADS, LETTERS = 32, 2, "abcdefgh-"
+RECIPE = Recipe(layers=2, rank=2, alpha=4)
+PARTS = ["attention.self.query", "attention.self.key", "attention.self.value"]
+PARTS += ["attention.output.dense", "intermediate.dense", "output.dense"]
+
+
+def write_encoder(folder, kind):
+    """Gives its weights with the adapter merged in. The lower layer has no adapter."""
+    generator = np.random.default_rng(0)
+
+    def noise(*shape):
+        return generator.normal(0, 0.2, shape).astype(np.float32)
+
+    weights = {
+        f"embeddings.{name}_embeddings.weight": noise(rows, SIZE)
+        for name, rows in (("word", 11), ("position", 300), ("token_type", 1))
+    }
+    norms = ["embeddings"]
+    adapter = {"classifier.weight": noise(5, SIZE), "classifier.bias": noise(5)}
+    prefix = "roberta." if kind == "roberta" else ""
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        norms += [f"{layer}.attention.output", f"{layer}.output"]
+        for part in PARTS:
+            weights[f"{layer}.{part}.weight"] = noise(SIZE, SIZE)
+            weights[f"{layer}.{part}.bias"] = noise(SIZE)
+    for name in norms:
+        weights[f"{name}.LayerNorm.weight"] = 1 + noise(SIZE)
+        weights[f"{name}.LayerNorm.bias"] = noise(SIZE)
+    save_file({prefix + name: w for name, w in weights.items()}, folder / "model.safetensors")
+    for name in (f"encoder.layer.1.{part}" for part in PARTS):
+        down, up = noise(2, SIZE), noise(SIZE, 2)
+        adapter |= {f"{prefix}{name}.lora_A.weight": down, f"{prefix}{name}.lora_B.weight": up}
+        weights[f"{name}.weight"] += 2 * up @ down
+    save_file(adapter, folder / "adapter.safetensors")
+
+    config = {"model_type": kind, "hidden_size": SIZE, "num_attention_heads": HEADS}
+    config |= {"pad_token_id": 1, "layer_norm_eps": 1e-5}
+    (folder / "config.json").write_text(json.dumps(config))
+    tokenizer = Tokenizer(models.BPE({p: n for n, p in enumerate(["<s>", "</s>", *LETTERS])}, []))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.post_processor = processors.BertProcessing(("</s>", 1), ("<s>", 0))
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return weights | adapter
+
+
+def by_hand(weights, pieces, first_position):
+    def linear(x, name):
+        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def norm(x, name):
+        x = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
+        return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
+
+    x = weights["embeddings.word_embeddings.weight"][pieces]
+    x = x + weights["embeddings.position_embeddings.weight"][first_position:][: len(pieces)]
+    x = norm(x + weights["embeddings.token_type_embeddings.weight"], "embeddings")
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        heads = zip(*(np.hsplit(linear(x, f"{layer}.{p}"), HEADS) for p in PARTS[:3]), strict=True)
+        seen = np.hstack([softmax(q @ k.T / np.sqrt(SIZE / HEADS), 1) @ v for q, k, v in heads])
+        x = norm(x + linear(seen, f"{layer}.{PARTS[3]}"), f"{layer}.attention.output")
+        wide = linear(x, f"{layer}.{PARTS[4]}")
+        wide = wide * (1 + erf(wide / np.sqrt(2))) / 2
+        x = norm(x + linear(wide, f"{layer}.{PARTS[5]}"), f"{layer}.output")
+    return linear(x, "classifier")
+
+
+def network(folder, **options):
+    recipe = replace(RECIPE, **options)
+    return Network(recipe, folder / "adapter.safetensors", folder / "cache", folder)
+
+
+@pytest.mark.parametrize(("kind", "first_position"), [("roberta", 2), ("bert", 0)])
+@pytest.mark.parametrize(
+    ("quantisation", "tolerance"), [("none", 0.005), ("block", 0.1), ("tensor", 0.2)]
+)
+def test_the_graph_is_the_transformer(tmp_path, kind, first_position, quantisation, tolerance):
+    weights = write_encoder(tmp_path, kind)
+    sentences = [["abc", "d", "ef", "h"], [], ["g", "a"]]
+    long, empty, short = network(tmp_path, quantisation=quantisation).word_vectors(sentences)
+    wanted = by_hand(weights, [0, 2, 3, 4, 5, 6, 7, 9, 1], first_position)[[1, 4, 5, 7]]
+    assert long == pytest.approx(wanted, abs=tolerance)
+    assert short == pytest.approx(
+        by_hand(weights, [0, 8, 2, 1], first_position)[1:3], abs=tolerance
+    )
+    assert empty.shape == (0, 5)
+
+
+def test_quantised_products_cannot_overflow_without_vnni(tmp_path):
+    write_encoder(tmp_path, "roberta")
+    network(tmp_path)
+    constants = onnx.load(next(tmp_path.glob("cache/*/model.onnx"))).graph.initializer
+    arrays = [onnx.numpy_helper.to_array(constant) for constant in constants]
+    largest = max(int(np.abs(array).max()) for array in arrays if array.dtype == np.int8)
+    # Such processors add two products of a byte and a weight in a signed 16-bit number.
+    assert 2 * 255 * largest < 2**15
+
+
+def test_a_built_graph_needs_no_encoder(tmp_path):
+    write_encoder(tmp_path, "roberta")
+    (before,) = network(tmp_path).word_vectors([["a"]])
+    (tmp_path / "model.safetensors").unlink()
+    assert (network(tmp_path).word_vectors([["a"]])[0] == before).all()
+
+
+def test_an_incomplete_encoder_folder_is_named(tmp_path):
+    (tmp_path / "config.json").touch()
+    with pytest.raises(TemporaryError, match=r"lacks tokenizer\.json, model\.safetensors"):
+        fetch_encoder(Recipe(), tmp_path, unreported)
+
+
+def test_other_encoders_are_found_in_folders_of_their_own(tmp_path):
+    (tmp_path / "roberta-large").mkdir()
+    for folder in (tmp_path, tmp_path / "roberta-large"):
+        write_encoder(folder, "roberta")
+    assert fetch_encoder(RECIPES["accurate"], tmp_path, unreported) == tmp_path / "roberta-large"
+    assert fetch_encoder(RECIPES["default"], tmp_path, unreported) == tmp_path
+
+
+def test_the_wrong_encoder_is_refused(tmp_path):
+    write_encoder(tmp_path, "roberta")
+    adapter = {"classifier.weight": np.zeros((5, 768)), "classifier.bias": np.zeros(5)}
+    save_file(adapter, tmp_path / "adapter.safetensors")
+    with pytest.raises(TemporaryError, match="does not hold FacebookAI/roberta-base"):
+        network(tmp_path)
+
+
+def test_a_damaged_adapter_is_named(tmp_path):
+    write_encoder(tmp_path, "roberta")
+    (tmp_path / "adapter.safetensors").write_text("cut short")
+    with pytest.raises(UserError, match=r"adapter\.safetensors is damaged"):
+        network(tmp_path)
+
+
+def test_graphs_of_different_recipes_are_cached_apart(tmp_path):
+    write_encoder(tmp_path, "bert")
+    vectors = [
+        Network(replace(RECIPE, layers=n), None, tmp_path, tmp_path).text_vectors(["a b", ""])
+        for n in (1, 2)
+    ]
+    assert vectors[0][0] != pytest.approx(vectors[1][0], abs=0.01)
+    assert np.linalg.norm(vectors[0], axis=1) == pytest.approx([1, 0])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_word_is_read_exactly_once(tmp_path, seed):
+    write_encoder(tmp_path, "roberta")
+    chance = random.Random(seed)
+    sentences = [
+        ["".join(chance.choices("abc ?", k=chance.choice([0, 1, 5, 400]))) for _ in range(length)]
+        for length in chance.choices([0, 1, 20, 600], k=6)
+    ]
+    read = []
+    for batch in batches(PieceCutter(tmp_path).windows(sentences), 256):
+        for window in batch:
+            assert len(window.pieces) <= WINDOW_PIECES + 1
+            assert len(set(window.word_starts)) == len(window.word_starts)
+            read += [(window.sentence, n) for n in range(window.words.start, window.words.stop)]
+    assert sorted(read) == [(s, n) for s, words in enumerate(sentences) for n in range(len(words))]
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("cafÃ©", "café"), ("â\x80\x98", "‘"), ("café", "café"), ("£5", "£5"), ("世界", "世界")],
+)
+def test_only_misread_utf8_is_repaired(word, meant):
+    assert repaired(word) == meant
