@@ -67,7 +67,7 @@ class Reading:
         for document, units in sorted(by_document.items()):
             offset = self.offsets[document]
             found = units.aggregate(packed=PACKED, several=Joined("parts"))
-            packed = np.sort(np.array(from_json(found["packed"] or "[]"), np.int64))
+            packed = np.sort(np.fromstring((found["packed"] or "[]")[1:-1], np.int64, sep=","))
             starts, ends = (packed >> 32) + offset, (packed >> 8 & 2**24 - 1) + offset
             columns.append(np.array([starts, ends, packed & 2**8 - 1]))
             for spans in from_json(found["several"] or "[]"):

@@ -44,3 +44,4 @@ def main() -> None:
             sys.exit(130)
         except BrokenPipeError:  # the reader, such as `head`, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        gc.freeze()  # or a last collection, which frees nothing that matters, delays the exit

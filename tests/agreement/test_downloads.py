@@ -64,7 +64,7 @@ def test_names_stay_text_in_the_page_the_charts_and_the_workbook(report, downloa
     assert any(AWKWARD in text and "for each pair" in text for text in texts)
     rows = (
         CalamineWorkbook.from_filelike(io.BytesIO(download("xlsx")))
-        .get_sheet_by_index(1)
+        .get_sheet_by_index(1, load_merged_cells=False)
         .to_python()
     )
     figures = {row[0]: row[1] for row in rows}

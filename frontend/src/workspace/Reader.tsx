@@ -1,30 +1,14 @@
-import { useEffect, useRef, useState, useSyncExternalStore, type MouseEvent } from "react";
+import { useEffect, useRef, useSyncExternalStore, type MouseEvent } from "react";
 import type { Desk } from "./model/desk";
 import { completePick } from "./model/keys";
+import { indices } from "./model/text";
 import { startOf } from "./model/units";
-import { Paragraph } from "./Paragraph";
+import { Passage, PASSAGE } from "./Passage";
 
-/** The text. Only the paragraphs near the screen are drawn word by word. */
+/** The text. Only the passages near the screen are drawn word by word. */
 export function Reader({ desk }: { desk: Desk }) {
   const text = useSyncExternalStore(desk.subscribe, () => desk.text);
   const scroller = useRef<HTMLDivElement>(null);
-  const [near, setNear] = useState<ReadonlySet<number>>(new Set());
-
-  useEffect(() => {
-    const root = scroller.current!;
-    const inView = new Set<number>();
-    const observer = new IntersectionObserver(
-      (entries) => {
-        for (const { target, isIntersecting } of entries) {
-          inView[isIntersecting ? "add" : "delete"](Number((target as HTMLElement).dataset.block));
-        }
-        setNear(new Set(inView));
-      },
-      { root, rootMargin: "400px" },
-    );
-    root.querySelectorAll("[data-block]").forEach((block) => observer.observe(block));
-    return () => observer.disconnect();
-  }, [text]);
 
   useEffect(() => {
     const root = scroller.current!;
@@ -57,8 +41,8 @@ export function Reader({ desk }: { desk: Desk }) {
   return (
     <div className="reader" ref={scroller} tabIndex={0} role="region" aria-label="The text">
       <article onClick={onClick}>
-        {text.blocks.map((_, block) => (
-          <Paragraph key={block} desk={desk} block={block} isNear={near.has(block)} />
+        {indices({ first: 0, end: Math.ceil(text.blocks.length / PASSAGE) }).map((passage) => (
+          <Passage key={passage} desk={desk} first={passage * PASSAGE} scroller={scroller} />
         ))}
       </article>
     </div>

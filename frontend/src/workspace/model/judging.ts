@@ -56,9 +56,10 @@ export function confirmSentence(desk: Desk) {
   const { text, units } = desk;
   const sentence = text.sentence(text.sentenceOf(text.tokenAt(desk.cursor)));
   const inSentence = units.within(sentence);
+  const isAllInView = [sentence.first, sentence.end - 1].every(desk.isOnScreen);
   const confirmed = inSentence
     .filter((unit) => units.isUnseen(unit) && !Object.keys(unit.record.answers ?? {}).length)
-    .filter((unit) => text.tokensOf(unit.spans).every(desk.isOnScreen))
+    .filter((unit) => isAllInView || text.tokensOf(unit.spans).every(desk.isOnScreen))
     .map((unit) => inBulk(desk, unit, fieldsFor(desk.hintFor(unit)?.label ?? "none")))
     .filter(({ record }) => !records.missingMeaning(record, desk.method));
   if (!desk.store(confirmed)) return;

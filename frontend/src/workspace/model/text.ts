@@ -26,7 +26,9 @@ export function countUpTo(list: ArrayLike<number>, value: number): number {
 }
 
 export function indices({ first, end }: Range): number[] {
-  return Array.from({ length: Math.max(end - first, 0) }, (_, n) => first + n);
+  const all = [];
+  for (let index = first; index < end; index += 1) all.push(index);
+  return all;
 }
 
 /** A text and its tokens. Offsets count code points; only this class knows about UTF-16. */

@@ -19,6 +19,7 @@ export class Units {
   private stored: Judged[][];
   private proposed = new Map<number, number[]>();
   private scope: { classes: Set<string>; lemmas: Set<string>; skipped: Set<string> };
+  private proposals: Unit[];
   private isWanted: boolean[];
 
   constructor(
@@ -36,8 +37,9 @@ export class Units {
     text.tokens.units.forEach((first, token) => {
       if (first !== token) this.proposed.set(first, [...this.group(first), token]);
     });
-    this.isWanted = this.stored.map(
-      (_, token) => text.isWord(token) && this.covers(this.unitOf(this.group(token)).record),
+    this.proposals = this.stored.map((_, token) => this.unitOf(this.group(token)));
+    this.isWanted = this.proposals.map(
+      ({ record }, token) => text.isWord(token) && this.covers(record),
     );
     this.progress.total = this.isWanted.filter(Boolean).length;
     for (const unit of judgements) this.place(unit, 1);
@@ -54,7 +56,9 @@ export class Units {
   }
 
   hasWord(unit: Unit): boolean {
-    return this.text.tokensOf(unit.spans).some((token) => this.text.isWord(token));
+    const { text } = this;
+    const isWord = (token: number) => text.isWord(token);
+    return isWord(text.tokenAt(startOf(unit))) || text.tokensOf(unit.spans).some(isWord);
   }
 
   /** Whether the cursor stops at it. */
@@ -70,7 +74,9 @@ export class Units {
     if (!stored.length) {
       const group = this.group(token);
       const isIntact = group.every((member) => !this.stored[member]!.length);
-      return [{ span: [start, end], unit: this.unitOf(isIntact ? group : [token]) }];
+      return [
+        { span: [start, end], unit: isIntact ? this.proposals[token]! : this.unitOf([token]) },
+      ];
     }
     const pieces = stored
       .flatMap((unit: Unit) =>
@@ -110,10 +116,11 @@ export class Units {
   find(offset: number, step: 1 | -1, test: (unit: Unit) => boolean, limit?: number) {
     const stop = limit ?? (step > 0 ? this.text.size : -1);
     for (let token = this.text.tokenAt(offset); (stop - token) * step > 0; token += step) {
-      const units = this.within({ first: token, end: token + 1 });
-      const found = (step > 0 ? units : units.reverse()).find(
-        (unit) => (startOf(unit) - offset) * step > 0 && test(unit),
-      );
+      const pieces = this.inToken(token);
+      const found = (step > 0 ? pieces : pieces.reverse()).find(
+        ({ span: [start], unit }) =>
+          start === startOf(unit) && (start - offset) * step > 0 && test(unit),
+      )?.unit;
       if (found) return found;
     }
   }

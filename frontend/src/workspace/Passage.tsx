@@ -1,4 +1,4 @@
-import { memo, useSyncExternalStore } from "react";
+import { memo, useEffect, useRef, useState, useSyncExternalStore, type RefObject } from "react";
 import { lookOf } from "./look";
 import type { Desk } from "./model/desk";
 import { indices, type Range } from "./model/text";
@@ -23,12 +23,38 @@ function isLit(desk: Desk, range: Range): boolean {
   return first < range.end && end > range.first;
 }
 
-/** Plain text, until it is near the screen or holds the cursor. */
-export const Paragraph = memo(function Paragraph(props: {
+export const PASSAGE = 4; // paragraphs
+
+interface PassageProps {
   desk: Desk;
-  block: number;
-  isNear: boolean;
-}) {
+  first: number;
+  scroller: RefObject<HTMLElement | null>;
+}
+
+/** The browser checks every watched element in every frame, so paragraphs are watched in runs. */
+export const Passage = memo(function Passage({ desk, first, scroller }: PassageProps) {
+  const element = useRef<HTMLDivElement>(null);
+  const [isNear, setNear] = useState(false);
+  useEffect(() => {
+    const options = { root: scroller.current, rootMargin: "200px" };
+    const observer = new IntersectionObserver(
+      (all) => setNear(all.at(-1)!.isIntersecting),
+      options,
+    );
+    observer.observe(element.current!);
+    return () => observer.disconnect();
+  }, [scroller]);
+  return (
+    <div ref={element} className="passage">
+      {indices({ first, end: first + PASSAGE }).map((block) => (
+        <Paragraph key={block} desk={desk} block={block} isNear={isNear} />
+      ))}
+    </div>
+  );
+});
+
+/** Plain text, until it is near the screen or holds the cursor. */
+const Paragraph = memo(function Paragraph(props: { desk: Desk; block: number; isNear: boolean }) {
   const { desk, block, isNear } = props;
   const text = useSyncExternalStore(desk.subscribe, () => desk.text);
   const range = text.blocks[block];
@@ -42,7 +68,7 @@ export const Paragraph = memo(function Paragraph(props: {
     end: text.sentenceOf(range.end - 1) + 1,
   };
   return (
-    <p data-block={block} dir={range.direction}>
+    <p dir={range.direction}>
       {isLive
         ? indices(sentences).map((number) => <Sentence key={number} desk={desk} number={number} />)
         : text.slice(text.span(range.first)[0], text.span(range.end - 1)[1])}
