@@ -3,6 +3,7 @@ import type { Result, Results, Write } from "../../api/types";
 import { Observable } from "./observable";
 
 const BATCH = 200;
+const AFTER_PAINT_MS = 35; // starting a request takes milliseconds that the key's paint needs
 const RETRY_MS = 1500;
 const PATIENCE_MS = 20_000;
 
@@ -54,7 +55,7 @@ export class Outbox extends Observable {
     this.letters.push(letter);
     this.withStorage(() => localStorage.setItem(letter.key, JSON.stringify(letter)));
     this.changed();
-    setTimeout(() => void this.send());
+    setTimeout(() => void this.send(), AFTER_PAINT_MS);
   }
 
   waitingFor(assignment: number): Write[] {
