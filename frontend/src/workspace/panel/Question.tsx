@@ -27,7 +27,7 @@ export function Question({ desk, step, hasHelp, onHelp }: Props) {
       </div>
       {hasHelp && (
         <p className="help">
-          {step.help} <i>{step.example}</i>
+          {step.help} Example: <i>{step.example}</i>
         </p>
       )}
       <div className={`options ${step.meaning ? "inline" : ""}`}>
