@@ -17,6 +17,7 @@ def celery_app() -> Celery:
     app = Celery("annotator", broker=settings.REDIS_URL or "filesystem://localhost", fixups=[])
     folder = str(settings.HOME / "queue")
     app.conf.update(
+        broker_transport=None if settings.REDIS_URL else "annotator.jobs.file_transport:Transport",
         task_ignore_result=True,
         task_publish_retry=False,
         worker_enable_remote_control=False,

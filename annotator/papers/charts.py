@@ -60,7 +60,8 @@ def heat_chart(
                 )
                 size = f'x="{x}" y="{y}" width="54" height="28" rx="3"'
                 parts.append(f'<rect {size} fill="{ACCENT}" opacity="{shade:.2f}"/>')
-                parts.append(_text(x + 27, y + 19, f"{round(cell, 2):,}", "middle"))
+                figure = f"{cell:,}" if isinstance(cell, int) else f"{cell:.2f}"
+                parts.append(_text(x + 27, y + 19, figure, "middle"))
     width = left + 56 * len(columns) + _margin(columns) * 0.75
     return _chart(title, width, top + 30 * len(rows) + 12, parts)
 

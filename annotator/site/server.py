@@ -49,7 +49,7 @@ class WorkerKeeper(threading.Thread):
             with self._lock:
                 if self._stopping.is_set():
                     return
-                # A half-written message would kill it again. Jobs are in the database.
+                # A damaged message would kill it again. Jobs are in the database.
                 shutil.rmtree(settings.HOME / "queue", ignore_errors=True)
                 # Its own session: Ctrl-C is for this process, which then ends the child.
                 self._child = child = subprocess.Popen(

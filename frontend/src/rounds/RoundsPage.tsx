@@ -43,7 +43,7 @@ function Round({ round }: { round: RoundView }) {
   const isOpen = !round.closed_at;
   const facts = [
     round.closed_at ? `Closed on ${moment(round.closed_at)}` : "Open",
-    round.is_blind ? "blind" : "not blind",
+    round.is_imported ? "imported" : round.is_blind ? "blind" : "not blind",
     round.takes_all && isOpen
       ? "new texts and new annotators join it"
       : PLANS[round.plan].toLowerCase(),
