@@ -2,6 +2,7 @@
 x-annotator: &annotator
   build: .
   restart: unless-stopped
+  init: true
   environment:
     DATABASE_URL: postgres://mipvu:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@database/mipvu
     REDIS_URL: redis://broker
@@ -25,6 +26,9 @@ services:
   worker:
     <<: *annotator
     command: worker
+    healthcheck:
+      test: [CMD, mipvu, worker, --check]
+      start_period: 30s
 
   database:
     image: postgres:17

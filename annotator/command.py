@@ -1,14 +1,13 @@
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from annotator.backups import copying, shelf
 from annotator.errors import InvalidInputError, UserError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -57,12 +56,7 @@ def validated(schema: type[Model], **options: Any) -> Model:
 
 def _prepare_database() -> None:
     with FileLock(settings.HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        loader = executor.loader
-        if set(loader.applied_migrations) - set(loader.disk_migrations):
-            raise UserError(
-                "This database was written by a newer release. It has not been touched: "
-                "upgrade the annotator to open it."
-            )
-        if executor.migration_plan(loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        if copying.pending_migrations(connection):
+            if "projects_project" in connection.introspection.table_names():
+                shelf.back_up("before-upgrading")
+            copying.migrate(connection)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.setting import Labelled, Line, load, own_workspace, vuamc_texts
-from tests.support.server import eventually
+from tests.support.waiting import eventually
 from tests.support.workspace import Workspace
 
 SENTENCES_A_TEXT = 20

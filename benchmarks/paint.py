@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.setting import Line, load, own_workspace, running_texts
-from tests.support.server import eventually
+from tests.support.waiting import eventually
 
 KEYS = "Space Space 1 2 m Space Enter Space ArrowLeft ArrowRight Space Shift+Enter Space z d q"
 WATCH = """() => {

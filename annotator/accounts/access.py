@@ -14,7 +14,15 @@ def signed_in(request: Request, parts: dict[str, Any]) -> User:
 
 
 def administrator(request: Request, parts: dict[str, Any]) -> User:
-    user = signed_in(request, parts)
+    user = in_person(request, parts)
     if not user.is_administrator:
         raise ForbiddenError("Only this server’s administrator can do that.")
+    return user
+
+
+def in_person(request: Request, parts: dict[str, Any]) -> User:
+    """A token that could make tokens or links would outlive being revoked."""
+    user = signed_in(request, parts)
+    if request.auth:
+        raise ForbiddenError("An API token cannot do that. Sign in with your password.")
     return user

@@ -1,10 +1,14 @@
+from datetime import date, datetime
+
 from django.contrib.auth import login, logout, update_session_auth_hash
 from django.middleware.csrf import get_token
+from pydantic import Field
 from rest_framework.request import Request
 
 from annotator.accounts import services
-from annotator.accounts.access import administrator, signed_in
+from annotator.accounts.access import administrator, in_person, signed_in
 from annotator.accounts.models import User
+from annotator.accounts.tokens import hashed, new_secret
 from annotator.procedure.schema import Name, Schema, Text
 from annotator.web.routes import anyone, routes
 
@@ -40,6 +44,20 @@ class Account(Schema):
     id: int
     name: str
     is_administrator: bool
+
+
+class TokenName(Schema):
+    name: Name
+
+
+class TokenView(TokenName):
+    id: int
+    made_at: datetime
+    used_on: date | None
+
+
+class NewToken(Schema):
+    token: str = Field(description="Shown once. Send it as `Authorization: Bearer TOKEN`.")
 
 
 class Session(Schema):
@@ -83,9 +101,26 @@ def change_password(request: Request, body: PasswordChange) -> None:
 @routes.post("password/link", administrator)
 def make_reset_link(user: User, body: Person) -> Link:
     """Not for managers: the link opens the person's account, with their blind work in it."""
-    return Link(path=services.reset_path(body.name))
+    return Link(path=services.reset_path(body.name, user))
 
 
 @routes.post("password/reset", anyone)
 def reset_password(request: Request, body: Reset) -> None:
     login(request._request, services.reset_password(body.token, body.password))
+
+
+@routes.get("tokens", signed_in)
+def list_tokens(user: User) -> list[TokenView]:
+    return [TokenView(**row) for row in user.tokens.order_by("pk").values(*TokenView.model_fields)]
+
+
+@routes.post("tokens", in_person)
+def make_token(user: User, body: TokenName) -> NewToken:
+    secret = new_secret()
+    user.tokens.create(name=body.name, token_hash=hashed(secret))
+    return NewToken(token=secret)
+
+
+@routes.delete("tokens/<int:token_id>", signed_in)
+def revoke_token(user: User, token_id: int) -> None:
+    user.tokens.get(pk=token_id).delete()

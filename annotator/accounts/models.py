@@ -23,3 +23,13 @@ class FailedSignIn(models.Model):
     folded_name = models.TextField()
     address = models.TextField()
     at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+
+class ApiToken(models.Model):
+    """With which a script acts as its user."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.TextField()
+    token_hash = models.TextField(unique=True)
+    made_at = models.DateTimeField(auto_now_add=True)
+    used_on = models.DateField(null=True)

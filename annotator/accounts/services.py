@@ -16,6 +16,7 @@ TRIES = 10
 TRIES_PERIOD = timedelta(minutes=10)
 
 first_account_made = Signal()  # with `user`
+reset_link_made = Signal()  # with `user` and `maker`
 
 
 def setup_token() -> str | None:
@@ -70,11 +71,12 @@ def checked_user(name: str, password: str, address: str) -> User:
     return user
 
 
-def reset_path(name: str) -> str:
+def reset_path(name: str, maker: User | None) -> str:
     """A link that works once, for three days."""
     user = User.objects.filter(folded_name=folded(name)).first()
     if not user:
         raise UserError(f"Nobody has an account named “{name}”.")
+    reset_link_made.send(User, user=user, maker=maker)
     return f"/reset/{user.pk}.{default_token_generator.make_token(user)}"
 
 
@@ -84,4 +86,5 @@ def reset_password(token: str, password: str) -> User:
     if not user or not default_token_generator.check_token(user, proof):
         raise ForbiddenError("This link has been used or has expired. Ask for a new one.")
     set_password(user, password)
+    user.tokens.all().delete()  # whoever had the old password may have made one
     return user

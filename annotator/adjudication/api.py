@@ -11,16 +11,20 @@ from annotator.procedure.rules import Method, method_of
 from annotator.procedure.schema import Label, Schema, Sparse, Text
 from annotator.projects.access import any_member, any_writer, overseer
 from annotator.projects.models import Member
+from annotator.statistics.words import Ints
 from annotator.web.routes import routes
 
 PAGE = 50
 MOST_LEMMAS = 100
 
 
-class CaseFilter(Sparse):
-    state: State = "open"
+class CasePlace(Sparse):
     lemma: Label = ""
     skip: int = Field(0, ge=0)
+
+
+class CaseFilter(CasePlace):
+    state: State = "open"
 
 
 class Queue(Schema):
@@ -30,6 +34,7 @@ class Queue(Schema):
     lemmas: list[tuple[str, int]] = Field(description="Those with the most cases in this state.")
     cases: list[Case]
     method: Method
+    note: str
 
 
 class Rulings(Sparse):
@@ -46,8 +51,11 @@ class NewRemark(Schema):
 
 @routes.get(f"{ROUND}/cases", any_member)
 def list_cases(member: Member, round_id: int, query: CaseFilter) -> Queue:
-    cases = Cases(_closed(member, round_id))
-    found = cases.first_tokens(query.state)
+    cases = Cases(closed_round(member, round_id))
+    return queue_of(cases, cases.first_tokens(query.state), query)
+
+
+def queue_of(cases: Cases, found: Ints, query: CasePlace, note: str = "") -> Queue:
     lemmas = cases.lemma_counts(found).most_common(MOST_LEMMAS)
     if query.lemma:
         found = found[np.array([cases.words.lemmas[t] == query.lemma.lower() for t in found], bool)]
@@ -57,23 +65,24 @@ def list_cases(member: Member, round_id: int, query: CaseFilter) -> Queue:
         total=len(found),
         lemmas=lemmas,
         cases=cases.described(found[query.skip :][:PAGE]),
-        method=method_of(member.project.rules),
+        method=method_of(cases.round.project.rules),
+        note=note,
     )
 
 
 @routes.post(f"{ROUND}/decisions", overseer)
 def decide(member: Member, round_id: int, body: Rulings) -> None:
     """The annotators' own judgements never change."""
-    services.decide(_closed(member, round_id), member, body.rulings, body.reason, body.publish)
+    services.decide(closed_round(member, round_id), member, body.rulings, body.reason, body.publish)
 
 
 @routes.post(f"{ROUND}/remarks", any_writer)
 def add_remark(member: Member, round_id: int, body: NewRemark) -> None:
     document = member.project.documents.only("pk").get(pk=body.document)
-    _closed(member, round_id).remarks.create(
+    closed_round(member, round_id).remarks.create(
         document=document, start=body.start, author=member, text=body.text
     )
 
 
-def _closed(member: Member, round_id: int) -> Round:
+def closed_round(member: Member, round_id: int) -> Round:
     return member.project.rounds.get(pk=round_id, closed_at__isnull=False)

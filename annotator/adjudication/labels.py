@@ -1,12 +1,15 @@
 """Whose labels stand for each text of a project."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise, repeat
 from typing import Any
 
+import numpy as np
 from django.db.models import Count, Exists, OuterRef, QuerySet
+from pydantic_core import from_json
 
 from annotator.adjudication.models import Decision
 from annotator.coding.models import Assignment, Judgement, Round
@@ -15,13 +18,19 @@ from annotator.coding.rounds import round_named
 from annotator.coding.visibility import visible_assignments
 from annotator.errors import UserError
 from annotator.formats.corpus import Text, Unit
+from annotator.formats.labels import code_of_fields
+from annotator.language.tokens import Span
 from annotator.lexicon.services import renamed_domains
 from annotator.procedure.codes import UNSEEN
 from annotator.procedure.schema import Sparse
 from annotator.projects.models import Member, Project
 from annotator.statistics.disputes import Comparison, Standing, merged
+from annotator.statistics.words import Ints, Marks
 
 MOST_NAMES = 5
+
+Sources = list[tuple[Marks, Ints]]  # whose units each one comes from, or -1
+Labelled = tuple[int, dict[str, Any]]  # a code and its record
 
 
 class Source(Sparse):
@@ -37,6 +46,7 @@ class Labels:
     project: Project
     source: Source
     viewer: Member | None = None
+    without_rounds: Collection[int] = ()
 
     def __post_init__(self) -> None:
         self.notes: list[str] = []
@@ -67,29 +77,68 @@ class Labels:
         alone = {m.name: Comparison([marks], nobody) for m, marks in self.annotators.items()}
         return {name: (comparison, comparison.standing()) for name, comparison in alone.items()}
 
-    def read_records(self) -> None:
-        self.reading.read_records(self.annotators)
-        self.reading.read_records_of(self.comparison.decided, self._decisions)
-
     def texts(self) -> Iterator[Text]:
-        """With their standing units."""
-        comparison, words = self.comparison, self.reading.words
-        self.read_records()
+        """With their standing units. Each text's are read when its turn comes."""
+        standing, comparison = self.standing, self.comparison
+        shares = iter(comparison.mrw_shares(standing))
+        sources = comparison.sources(standing)
+        for number, units in enumerate(
+            self._units(sources, standing.starts, *comparison.spans(standing), shares)
+        ):
+            yield replace(self.reading.words.texts[number], units=units)
+
+    def own_units(self, marks: Marks) -> Iterator[list[Unit]]:
+        """One annotator's judged units, text by text."""
+        sources = [(marks, np.arange(len(marks.starts)))]
+        return self._units(sources, marks.starts, marks.ends, marks.parts, repeat(None))
+
+    def records(self, sources: Sources, starts: Ints) -> Iterator[tuple[slice, list[Labelled]]]:
+        """For each text: which of the units are in it, and their codes and records.
+
+        Equal records are one object, so they must not be changed.
+        """
+        reading = self.reading
+        bounds = np.searchsorted(starts, reading.words.offsets).tolist()
+        for document, (first, end) in zip(reading.document_ids, pairwise(bounds), strict=True):
+            local = starts[first:end] - reading.offsets[document]
+            columns = [
+                map(reading.records_in(marks, document).get, np.where(its, local, -1).tolist())
+                for marks, units in sources
+                if (its := units[first:end] >= 0).any()
+            ]
+            yield slice(first, end), list(map(self._merged, *columns)) if columns else []
+
+    def _units(
+        self,
+        sources: Sources,
+        starts: Ints,
+        ends: Ints,
+        parts: Mapping[int, list[Span]],
+        shares: Iterator[float | None],
+    ) -> Iterator[list[Unit]]:
+        offsets = self.reading.words.offsets.tolist()
+        for at, (rows, records) in zip(offsets, self.records(sources, starts), strict=False):
+            places = zip((starts[rows] - at).tolist(), (ends[rows] - at).tolist(), strict=True)
+            spans = (
+                [(a - at, b - at) for a, b in its] if (its := parts.get(span[0] + at)) else [span]
+                for span in places
+            )
+            yield [
+                Unit(its, code, record, share)
+                for its, (code, record), share in zip(spans, records, shares, strict=False)
+                if code != UNSEEN  # or it was taken back while this was being read
+            ]
+
+    @cached_property
+    def _merged(self) -> Callable[..., Labelled]:
         renamed = renamed_domains(self.project)
-        rows = zip(
-            words.text[self.standing.first_token].tolist(),
-            self.standing.codes.tolist(),
-            comparison.mrw_shares(self.standing),
-            comparison.sources(self.standing),
-            strict=True,
-        )
-        for number, code, share, sources in rows:
-            # One that is missing was taken back while this was being read.
-            if records := [m.records[unit] for m, unit in sources if unit in m.records]:
-                record = merged([_with_domains_renamed(record, renamed) for record in records])
-                marks, unit = sources[0]
-                words.texts[number].units.append(Unit(marks.spans(unit), code, record, share))
-        yield from words.texts
+
+        @lru_cache(maxsize=50_000)
+        def merge(*stored: str | None) -> Labelled:
+            record = merged([_renamed(from_json(each), renamed) for each in stored if each] or [{}])
+            return code_of_fields(record), record
+
+        return merge
 
     @cached_property
     def _decisions(self) -> dict[int, QuerySet[Decision]]:
@@ -112,7 +161,7 @@ class Labels:
                     f"“{round.name}” is a training round: its labels are only practice."
                 )
             rows = rows.filter(round=round)
-        rows = rows.filter(round__feedback="")
+        rows = rows.filter(round__feedback="").exclude(round__in=self.without_rounds)
         if self.source.annotator:
             rows = rows.filter(member=self._annotator())
         return rows
@@ -159,7 +208,7 @@ class Labels:
             self.notes.append(f"There are no labels to use in {_listed(unseen)}.")
 
 
-def _with_domains_renamed(record: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
+def _renamed(record: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
     for side in ("source_domain", "target_domain"):
         if record.get(side) in renamed:
             record[side] = renamed[record[side]]

@@ -1,7 +1,10 @@
+from typing import ClassVar, Self
+
 from django.db import models
 
 from annotator.coding.models import LabelledUnit, Round
 from annotator.corpus.models import Document
+from annotator.database import Undeleted
 from annotator.projects.models import Member
 
 
@@ -14,6 +17,8 @@ class Decision(LabelledUnit):
     reason = models.TextField(blank=True)
     at = models.DateTimeField(auto_now_add=True)
     is_current = models.BooleanField(default=True)  # a later decision replaces it, and it is kept
+
+    objects: ClassVar[Undeleted[Self]] = Undeleted("document__deleted_at")
 
     class Meta:
         constraints = [

@@ -13,6 +13,7 @@ from annotator.coding.visibility import visible_rounds
 from annotator.errors import ForbiddenError
 from annotator.papers.bundle import Kind
 from annotator.procedure.schema import Name, Schema
+from annotator.projects import audit
 from annotator.projects.access import PROJECT, any_member, overseer
 from annotator.projects.models import Member
 from annotator.statistics.figures import Figure
@@ -69,6 +70,7 @@ def list_items(member: Member, report_id: int, query: ItemFilter) -> ItemPage:
 @routes.get(f"{REPORT}/download", any_member)
 def download_report(member: Member, report_id: int, query: ReportDownload) -> HttpResponse:
     report = read_report(member, report_id)
+    audit.record(member, f"downloaded an agreement report ({query.kind})", report.round)
     if query.kind == "ratings":
         return ratings_download(report, Items.unpacked(stored(member, report_id).ratings))
     return bundle_of(report).download(query.kind)

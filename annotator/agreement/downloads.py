@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from annotator.agreement.items import Items
 from annotator.agreement.methods import probability
 from annotator.agreement.services import RoundReport
-from annotator.corpus.models import Document
 from annotator.papers.bundle import TEMPLATES, Bundle, zipped
 from annotator.papers.charts import Chart, heat_chart, interval_chart
 from annotator.papers.tables import Cell, Table, as_csv
@@ -44,7 +43,7 @@ def bundle_of(report: RoundReport) -> Bundle:
 
 
 def ratings_download(report: RoundReport, items: Items) -> HttpResponse:
-    documents = Document.objects.in_bulk(set(items.document.tolist()))
+    documents = items.texts()
     ratings = mrw_ratings(items.labels, report.options.borderline).tolist()
     columns = (
         column.tolist() for column in (items.document, items.sentence, items.start, items.end)

@@ -1,6 +1,7 @@
 """The ratings behind a report: a row for each word that someone judged."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -20,6 +21,7 @@ from annotator.statistics.report import Report, Study
 from annotator.statistics.words import Ints
 
 PAGE = 100
+DELETED = "(deleted)"
 
 # By the numbers in `Items.document`. Without them, they are read from the database.
 Texts = Mapping[int, Document | Text] | None
@@ -98,10 +100,15 @@ class Items:
         shown = self.quoted(rows[query.page * PAGE :][:PAGE], report.annotators, steps, texts)
         return ItemPage(total=len(rows), page_size=PAGE, items=list(shown))
 
+    def texts(self, rows: Ints | slice = slice(None)) -> Mapping[int, Document | Text]:
+        """One that has been deleted has no words."""
+        found = Document.objects.in_bulk(np.unique(self.document[rows]).tolist())
+        return defaultdict(lambda: Text(DELETED, ""), found)
+
     def quoted(
         self, rows: Ints, annotators: list[str], steps: list[str], texts: Texts = None
     ) -> Iterator[Item]:
-        documents = texts or Document.objects.in_bulk(np.unique(self.document[rows]).tolist())
+        documents = texts or self.texts(rows)
         names = {code: label_of(code) for code in np.unique(self.labels[rows]).tolist()}
         columns = (column[rows].tolist() for column in vars(self).values())
         for document, sentence, start, end, labels, step in zip(*columns, strict=True):

@@ -39,8 +39,8 @@ def report_on(
             f"Agreement needs judgements by two annotators or more, and “{round.name}” has them "
             f"from {len(annotators)}."
         )
-    if in_full:
-        reading.read_records(annotators, has_details=True)
+    for marks in annotators.values() if in_full else ():
+        reading.read_records(marks, has_details=True)
     by_name = {member.name: marks for member, marks in annotators.items()}
     per_item = len(annotators) if round.plan == "everyone" else 2
     study = Study(reading.words, by_name, method_of(rules), options, per_item)

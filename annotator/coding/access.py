@@ -10,7 +10,15 @@ ASSIGNMENT = "assignments/<int:assignment_id>"
 
 def its_annotator(request: Request, parts: dict[str, Any]) -> Assignment:
     """Nobody opens another's assignment, whatever their role."""
-    assignments = Assignment.objects.select_related("round", "member__project", "document")
+    assignment = its_annotator_even_if_deleted(request, parts)
+    if assignment.deleted_at or assignment.member.project.deleted_at:
+        raise Assignment.DoesNotExist
+    return assignment
+
+
+def its_annotator_even_if_deleted(request: Request, parts: dict[str, Any]) -> Assignment:
+    """For answers that were on their way: they are there if the text is brought back."""
+    assignments = Assignment.everything.select_related("round", "member__project", "document")
     return assignments.defer("document__text").get(
         pk=parts["assignment_id"], member__user=signed_in(request, parts), member__is_removed=False
     )

@@ -63,7 +63,7 @@ def apply_writes(assignment: Assignment, writes: Sequence[Write]) -> list[Result
     """In order. One that cannot be applied is kept in the history, apart from the judgements."""
     counters = ["frozen_tokens", "is_withdrawn", "judged", "seconds", "worked_at"]
     assignment.refresh_from_db(
-        fields=counters, from_queryset=Assignment.objects.select_for_update()
+        fields=counters, from_queryset=Assignment.everything.select_for_update()
     )
     if not (tokenisation := assignment.tokenisation_id):
         raise UserError("This text has not been cut into words yet.")

@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 
 from annotator.coding.decisions import detailed
 from annotator.coding.models import Assignment, Judgement
+from annotator.coding.visibility import consultable_assignments
 from annotator.corpus.lemma_index import places_in
 from annotator.corpus.models import Document, Tokenisation
 from annotator.formats.corpus import Text
@@ -16,6 +17,7 @@ from annotator.procedure.record import UnitRecord
 from annotator.procedure.schema import Schema
 
 MOST_LINES = 100
+MOST_LIKE_CASES = 3
 
 Place = tuple[Assignment, int, int, dict[str, Any] | None]  # with its start, end and record
 
@@ -31,6 +33,10 @@ class Quotation(Schema):
 class Line(Quotation):
     assignment: int
     record: UnitRecord | None
+
+
+class LikeCase(Line):
+    annotator: str
 
 
 class Concordance(Schema):
@@ -49,7 +55,7 @@ def quotation(document: Document | Text, start: int, end: int, context: int = 70
     text = document.text
     before = text[max(start - context, 0) : start]
     after = text[end : end + context]
-    if start > context:
+    if text and start > context:
         before = "…" + before[before.find(" ") + 1 :]
     if end + context < len(text):
         after = (after.rpartition(" ")[0] or after) + "…"
@@ -91,6 +97,26 @@ def concordance(assignment: Assignment, lemma: str) -> Concordance:
     recorded = {(unit.assignment_id, unit.start): unit.record for unit in others}
     places += [(row, start, end, recorded.get((row.pk, start))) for row, start, end, _ in shown]
     return Concordance(total=len(judged) + len(unseen), lines=_lines(places))
+
+
+def like_cases(assignment: Assignment, lemma: str, sense: str, start: int) -> list[LikeCase]:
+    """Of the lemma's latest other uses: those in this sense first, and then the fullest records."""
+    consultable = consultable_assignments(assignment)
+    judged = (
+        Judgement.objects.filter(lemma=lemma, assignment__in=consultable)
+        .exclude(code=UNSEEN)
+        .exclude(assignment__document=assignment.document_id, start=start)
+    )
+    latest = judged.select_related("assignment__member").order_by("-pk")[:MOST_LINES]
+    units = sorted(
+        latest,
+        key=lambda u: (u.record.get("contextual", {}).get("sense") != sense, not u.has_details),
+    )[:MOST_LIKE_CASES]
+    lines = _lines([(unit.assignment, unit.start, unit.end, unit.record) for unit in units])
+    return [
+        LikeCase(**dict(line), annotator=unit.assignment.member.name)
+        for line, unit in zip(lines, units, strict=True)
+    ]
 
 
 def inconsistencies(assignment: Assignment) -> list[Inconsistency]:

@@ -1,9 +1,8 @@
 """Stores labels that were made elsewhere, as a closed round."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-from django.db import connection, models, transaction
+from django.db import transaction
 from django.utils import timezone
 from pydantic_core import to_json
 
@@ -13,6 +12,7 @@ from annotator.coding.proposals import ends_to_judge, words_in
 from annotator.coding.rounds import save_round
 from annotator.corpus.models import Document
 from annotator.corpus.queries import tokens_by_id
+from annotator.database import insert_rows
 from annotator.formats.corpus import Unit
 from annotator.procedure.codes import UNSEEN, code_of
 from annotator.projects.models import Member, Project
@@ -65,14 +65,3 @@ def add_labels(round: Round, member: Member, document: Document, units: Sequence
         for unit in units
     )
     insert_rows(Judgement, [*COLUMNS, "has_details"], rows)
-
-
-def insert_rows(
-    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
-) -> None:
-    """Values as the database takes them. `bulk_create` spends its time on making objects."""
-    quoted = connection.ops.quote_name
-    names, places = ", ".join(map(quoted, columns)), ", ".join(["%s"] * len(columns))
-    with connection.cursor() as cursor:
-        statement = f"INSERT INTO {quoted(model._meta.db_table)} ({names}) VALUES ({places})"
-        cursor.executemany(statement, list(rows))

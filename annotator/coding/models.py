@@ -1,9 +1,10 @@
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 from uuid import UUID
 
 from django.db import models
 
 from annotator.corpus.models import Document, Tokenisation
+from annotator.database import Undeleted
 from annotator.language.tokens import Span
 from annotator.procedure.codes import code_of
 from annotator.procedure.record import UnitRecord
@@ -56,6 +57,10 @@ class Assignment(models.Model):
     total = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)  # at work, without the pauses
     worked_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)  # its text's, which spares every reader a join
+
+    objects: ClassVar[Undeleted[Self]] = Undeleted()
+    everything: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         constraints = [

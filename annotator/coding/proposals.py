@@ -30,7 +30,7 @@ def ends_to_judge(tokens: Tokens, scope: Scope) -> list[int]:
     ]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def cached_ends_to_judge(tokenisation: UUID, scope: Scope) -> list[int]:
     return ends_to_judge(tokens_by_id(tokenisation), scope)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,12 @@ class Joined(Aggregate):
         return self.as_sql(compiler, connection, function="GROUP_CONCAT")
 
 
+class Lines(Joined):
+    """The same with a value on each line, left as JSON: most records are one of a few thousand."""
+
+    template = "%(function)s(CAST(%(expressions)s AS TEXT), '\n')"
+
+
 PACKED = Joined((Cast("start", BigIntegerField()) * 2**24 + F("end")) * 2**8 + F("code"))
 
 
@@ -44,23 +51,19 @@ class Reading:
             if (key := row.frozen_tokens_id or self.documents[row.document_id].tokenisation_id)
         }
         tokens = all_tokens(tokenisation.values())
-        self.document_ids = list(tokenisation)
+        self.document_ids, self.tokenisation_ids = list(tokenisation), list(tokenisation.values())
         texts = [
             Text(document.name, document.text, document.metadata, tokens[tokenisation[document.pk]])
             for document in map(self.documents.__getitem__, self.document_ids)
         ]
         self.words = Words(texts, frozenset(rules.skipped))
         self.offsets = dict(zip(self.document_ids, self.words.offsets.tolist(), strict=False))
+        self._stored: dict[Marks, Mapping[int, QuerySet[Any]]] = {}
 
     def annotators(self) -> dict[Member, Marks]:
         """Those who have judged something."""
         found = {member: self.marks(units) for member, units in self._judgements().items()}
         return {member: marks for member, marks in found.items() if marks.codes.any()}
-
-    def read_records(self, annotators: Mapping[Member, Marks], **which: Any) -> None:
-        for member, by_document in self._judgements().items():
-            if member in annotators:
-                self.read_records_of(annotators[member], by_document, **which)
 
     def marks(self, by_document: Mapping[int, QuerySet[Any]]) -> Marks:
         columns, parts = [np.empty((3, 0), np.int64)], {}
@@ -73,16 +76,38 @@ class Reading:
             for spans in from_json(found["several"] or "[]"):
                 parts[spans[0][0] + offset] = [(a + offset, b + offset) for a, b in spans]
         starts, ends, labels = np.concatenate(columns, axis=1)
-        return Marks(self.words, starts, ends, labels, parts)
+        marks = Marks(self.words, starts, ends, labels, parts)
+        self._stored[marks] = by_document
+        return marks
 
-    def read_records_of(
-        self, marks: Marks, by_document: Mapping[int, QuerySet[Any]], **which: Any
-    ) -> None:
-        unit_at = {start: unit for unit, start in enumerate(marks.starts.tolist())}
-        for document, units in by_document.items():
-            for start, record in _columns(units.filter(**which), "start", "record"):
-                if (unit := unit_at.get(start + self.offsets[document])) is not None:
-                    marks.records[unit] = record
+    def read_records(self, marks: Marks, **which: Any) -> None:
+        """Fills `marks.records`, for the units that pass the filter."""
+        for document in self._stored[marks]:
+            found = self.records_in(marks, document, **which)
+            starts = np.array(list(found), np.int64) + self.offsets[document]
+            is_known = np.isin(starts, marks.starts)
+            units = np.searchsorted(marks.starts, starts[is_known]).tolist()
+            records = map(from_json, compress(found.values(), is_known))
+            marks.records.update(zip(units, records, strict=True))
+
+    def records_in(self, marks: Marks, document: int, **which: Any) -> dict[int, str]:
+        """As JSON, by where each unit starts in its text."""
+        if (units := self._stored[marks].get(document)) is None:
+            return {}
+        found = units.filter(**which).aggregate(starts=Joined("start"), records=Lines("record"))
+        if not found["starts"]:
+            return {}
+        return dict(zip(from_json(found["starts"]), found["records"].split("\n"), strict=True))
+
+    def layer_keys(self) -> set[str]:
+        """Of every record that has been laid over the words."""
+        return {
+            key
+            for by_document in self._stored.values()
+            for units in by_document.values()
+            for layers in _having_layers(units)
+            for key in layers
+        }
 
     def _judgements(self) -> dict[Member, dict[int, QuerySet[Judgement]]]:
         rows: Sequence[Assignment] = [row for row in self.assignments if row.worked_at]
@@ -93,6 +118,6 @@ class Reading:
         return found
 
 
-def _columns(units: QuerySet[Any], *names: str) -> Iterable[tuple[Any, ...]]:
-    found = units.aggregate(**{f"every_{name}": Joined(name) for name in names})
-    return zip(*(from_json(column or "[]") for column in found.values()), strict=True)
+def _having_layers(units: QuerySet[Any]) -> QuerySet[Any, dict[str, str]]:
+    detailed = units.filter(has_details=True) if units.model is Judgement else units
+    return detailed.filter(record__has_key="layers").values_list("record__layers", flat=True)

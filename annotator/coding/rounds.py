@@ -119,9 +119,10 @@ def close_round(round: Round) -> None:
     """For good: its annotators can now see one another's work, so it cannot be blind again."""
     lock(round.project)
     if round.project.rounds.filter(pk=round.pk, closed_at=None).update(closed_at=timezone.now()):
-        round.assignments.filter(document__tokenisation=None).delete()
-        tokens = Document.objects.filter(pk=OuterRef("document")).values("tokenisation")
-        round.assignments.update(frozen_tokens=Subquery(tokens))
+        assignments = Assignment.everything.filter(round=round)
+        assignments.filter(document__tokenisation=None).delete()
+        tokens = Document.everything.filter(pk=OuterRef("document")).values("tokenisation")
+        assignments.update(frozen_tokens=Subquery(tokens))
     round.refresh_from_db()
 
 

@@ -53,12 +53,6 @@ def describe_text(member: Member, text_id: int, body: Description) -> None:
     services.describe(member.project.documents.get(pk=text_id), body.name, body.metadata)
 
 
-@routes.delete(TEXT, manager)
-def delete_text(member: Member, text_id: int) -> None:
-    """Only one that nobody has annotated."""
-    services.delete_document(member.project.documents.get(pk=text_id))
-
-
 @routes.post(f"{TEXT}/corrections", manager)
 def correct_text(member: Member, text_id: int, body: Correction) -> None:
     corrections.correct(member.project.documents.get(pk=text_id), body.action, body.at)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import RestrictedError
 from django.dispatch import Signal
 from pydantic import Field
 
@@ -102,10 +101,9 @@ def describe(document: Document, name: str, metadata: dict[str, str]) -> None:
         raise UserError(f"Another text is named “{name}”.") from error
 
 
-@transaction.atomic
-def delete_document(document: Document) -> None:
-    jobs.cancel(document.project.jobs.filter(subject=document.pk))
-    try:
-        document.delete()
-    except RestrictedError as error:
-        raise UserError(f"“{document.name}” has been annotated, and so it stays.") from error
+def resume_work(project: Project, documents: Sequence[Document]) -> None:
+    """For texts that have come back, from the trash or an archive, without their jobs."""
+    jobs.enqueue(project, "tokenise", [d.pk for d in documents if not d.tokenisation_id])
+    project_grew.send(Project, project=project)
+    if tokenised := [document for document in documents if document.tokenisation_id]:
+        tokens_changed.send(Document, documents=tokenised)

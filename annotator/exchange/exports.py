@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,14 +14,13 @@ from annotator.errors import UserError
 from annotator.exchange.archive import write_archive
 from annotator.formats import ubmi, unit_rows
 from annotator.formats.conllu import write_conllu
-from annotator.formats.corpus import Text, Unit
+from annotator.formats.corpus import Text
 from annotator.formats.jsonl import write_jsonl
 from annotator.formats.tei_writing import write_tei
-from annotator.formats.ubmi_rows import Sampling
-from annotator.lexicon.services import renamed_domains
-from annotator.procedure.codes import UNSEEN
+from annotator.formats.ubmi_spool import Sampling
 from annotator.procedure.schema import Schema
 from annotator.progress import Progress
+from annotator.projects import audit
 from annotator.projects.models import Member, Project
 
 Format = Literal["ubmi", "tei", "csv", "xlsx", "conll", "jsonl", "archive"]
@@ -83,6 +83,9 @@ def export(
             Path(shutil.make_archive(str(new), "zip", temporary, new.name)).replace(out)
         else:
             new.replace(out)
+    chosen = request.model_dump(exclude_defaults=True, exclude={"format"})
+    about = ", ".join([request.format, *(f"{name}: {value}" for name, value in chosen.items())])
+    audit.record_in(project, viewer.name if viewer else None, "exported", about)
     return exported
 
 
@@ -100,8 +103,8 @@ def _write_labels(
         models = [name for member, name in names.items() if member.is_model]
         about += [f"These sets are model-labelled: {', '.join(models)}."] * bool(models)
         about += _disagreement_notes(labels)
-    everything = list(_own_labels(labels, names) if request.everyone else _standing(labels, names))
-    texts = _reported(everything, progress)
+    chosen = _own_labels(labels, names) if request.everyone else _standing(labels, names)
+    texts = _reported(chosen, len(labels.reading.document_ids), progress)
     match request.format:
         case "ubmi":
             seed = project.seed if request.seed is None else request.seed
@@ -117,7 +120,8 @@ def _write_labels(
             exported.rows = write_jsonl(texts, out, project.language)
         case _:
             write = unit_rows.write_csv if request.format == "csv" else unit_rows.write_xlsx
-            exported.rows = write(texts, out, unit_rows.extra_columns(everything))
+            extra = unit_rows.extra_columns(labels.reading.words.texts, labels.reading.layer_keys())
+            exported.rows = write(texts, out, extra)
 
 
 def _names(labels: Labels, as_pseudonyms: bool) -> dict[Member, str]:
@@ -150,17 +154,9 @@ def _standing(labels: Labels, names: dict[Member, str]) -> Iterator[Text]:
 
 
 def _own_labels(labels: Labels, names: dict[Member, str]) -> Iterator[Text]:
-    words, renamed = labels.reading.words, renamed_domains(labels.project)
-    labels.reading.read_records(labels.annotators)
-    for member, marks in labels.annotators.items():
-        texts, codes = words.text[marks.first_token].tolist(), marks.codes.tolist()
-        for unit, record in sorted(marks.records.items()):
-            for side in record.keys() & {"source_domain", "target_domain"}:
-                record[side] = renamed.get(record[side], record[side])
-            if codes[unit] != UNSEEN:
-                units = words.texts[texts[unit]].labels.setdefault(names[member], [])
-                units.append(Unit(marks.spans(unit), codes[unit], record))
-    yield from words.texts
+    columns = {names[member]: labels.own_units(m) for member, m in labels.annotators.items()}
+    for text, *sets in zip(labels.reading.words.texts, *columns.values(), strict=True):
+        yield replace(text, labels={n: its for n, its in zip(columns, sets, strict=True) if its})
 
 
 def _disagreement_notes(labels: Labels) -> list[str]:
@@ -171,9 +167,9 @@ def _disagreement_notes(labels: Labels) -> list[str]:
     return [f"Open disagreements, which are left out: {count}."]
 
 
-def _reported(texts: list[Text], progress: Progress) -> Iterator[Text]:
+def _reported(texts: Iterator[Text], total: int, progress: Progress) -> Iterator[Text]:
     for done, text in enumerate(texts):
-        progress(done, len(texts))
+        progress(done, total)
         yield text
 
 

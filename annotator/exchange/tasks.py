@@ -1,7 +1,9 @@
 from functools import partial
 
-from annotator.exchange import exports, imports, uploads
-from annotator.exchange.downloads import file_of, remove_old_files
+from annotator.accounts.models import User
+from annotator.errors import UserError
+from annotator.exchange import exports, imports, restoring, uploads
+from annotator.exchange.downloads import file_of
 from annotator.exchange.preparing import check_text, tag
 from annotator.formats.reading import Reading, ReadingChoices
 from annotator.jobs.running import Run
@@ -9,7 +11,6 @@ from annotator.jobs.running import Run
 
 def export(run: Run) -> None:
     job = run.job
-    remove_old_files()
     request = exports.ExportRequest.model_validate(job.arguments)
     exported = exports.export(job.project, request, job.owner, file_of(job), run.progress)
     with run.finishing(result=exported.model_dump()):
@@ -19,7 +20,6 @@ def export(run: Run) -> None:
 def import_files(run: Run) -> None:
     """Ends with a preview, unless that was confirmed or there is nothing in it to correct."""
     job, language = run.job, run.job.project.language
-    remove_old_files()
     choices = ReadingChoices.model_validate(job.arguments["choices"])
     reading = Reading(uploads.kept(job), language, choices, partial(run.progress, note="Reading"))
     reading.questions += reading.wordless()
@@ -43,3 +43,16 @@ def import_files(run: Run) -> None:
         result["preview"] = imports.summary(corpus, choices.annotator).model_dump()
     with run.finishing(result=result):
         return
+
+
+def restore(run: Run) -> None:
+    job = run.job
+    (file,) = uploads.kept(job)
+    try:
+        restoring.unpack(file, job.project, lambda done, total: run.update(done=done, total=total))
+        with run.finishing():
+            restoring.reveal(job.project, User.objects.get(pk=job.arguments["restorer"]))
+    except UserError as error:
+        with run.finishing(state="failed", note=str(error)):
+            restoring.empty(job.project)
+    uploads.discard(job)

@@ -12,6 +12,7 @@ from annotator.papers.bundle import XLSX, Kind
 from annotator.papers.tables import Cell, Table, as_csv, as_xlsx
 from annotator.procedure.codes import code_of, label_of
 from annotator.procedure.schema import Schema
+from annotator.projects import audit
 from annotator.projects.access import PROJECT, any_member
 from annotator.projects.models import Member
 from annotator.web.responses import download
@@ -49,7 +50,9 @@ def read_findings(member: Member, query: Source) -> Findings:
 
 @routes.get(f"{PROJECT}/findings/download", any_member)
 def download_findings(member: Member, query: FindingsDownload) -> HttpResponse:
-    return bundle_of(member.project, read_findings(member, query)).download(query.kind)
+    bundle = bundle_of(member.project, read_findings(member, query))
+    audit.record(member, "downloaded the findings")
+    return bundle.download(query.kind)
 
 
 @routes.get(f"{PROJECT}/uses", any_member)
@@ -71,6 +74,7 @@ def download_uses(member: Member, query: UseDownload) -> HttpResponse:
         for use in concordance.uses(member, concordance.matching(member, query))
         for record in [use.record]
     )
+    audit.record(member, "downloaded the concordance")
     table = Table(f"Concordance of {member.project.name}", USE_HEADER, rows)
     if query.kind == "csv":
         return download(f"{table.title}.csv", as_csv(table), "text/csv; charset=utf-8")

@@ -1,18 +1,17 @@
 """What a paper reports: how dense metaphor is, and where; which lemmas and domains carry it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from itertools import compress, zip_longest
 from typing import Any
 
 import numpy as np
 
 from annotator.adjudication.labels import Labels
 from annotator.language.tokens import WORD_CLASSES
-from annotator.lexicon.services import renamed_domains
 from annotator.procedure import codes
 from annotator.procedure.schema import Schema
 from annotator.statistics.density import Association, Share, Tally, association, shares
-from annotator.statistics.disputes import Comparison, Standing, merged
+from annotator.statistics.disputes import Comparison, Standing
 from annotator.statistics.report import groupings, members_of
 from annotator.statistics.words import are_mrw
 
@@ -62,27 +61,21 @@ class Findings(Schema):
 
 
 def findings_of(labels: Labels) -> Findings:
-    labels.read_records()
-    seed, renamed = labels.project.seed, renamed_domains(labels.project)
-    profiles = (_profile(name, *view, seed, renamed) for name, view in labels.views().items())
+    profiles = (_profile(labels, name, *view) for name, view in labels.views().items())
     return Findings(
         open_disagreements=labels.open_disagreements,
         resamples=RESAMPLES,
-        seed=seed,
+        seed=labels.project.seed,
         notes=labels.notes,
         profiles=[profile for profile in profiles if profile.density.units],
     )
 
 
 def _profile(
-    annotator: str | None,
-    comparison: Comparison,
-    standing: Standing,
-    seed: int,
-    renamed: dict[str, str],
+    labels: Labels, annotator: str | None, comparison: Comparison, standing: Standing
 ) -> Profile:
-    words, tally = comparison.words, Tally.of(comparison, standing)
-    records = list(_records(comparison, standing, tally))
+    words, tally, seed = comparison.words, Tally.of(comparison, standing), labels.project.seed
+    records = _records(labels, comparison, standing, tally)
     is_mrw, sentences = are_mrw(tally.codes), words.sentence[tally.tokens]
     relation = tally.codes & codes.RELATION
     kinds = {
@@ -115,7 +108,7 @@ def _profile(
         MOST_LEMMAS
     )
     sides = [[record.get(f"{side}_domain", "") for side in ("source", "target")] for record in mrws]
-    pairs = Counter((renamed.get(a, a), renamed.get(b, b)) for a, b in sides if a and b)
+    pairs = Counter((a, b) for a, b in sides if a and b)
     return Profile(
         annotator=annotator,
         density=density,
@@ -131,14 +124,14 @@ def _profile(
     )
 
 
-def _records(comparison: Comparison, standing: Standing, tally: Tally) -> Iterator[dict[str, Any]]:
+def _records(
+    labels: Labels, comparison: Comparison, standing: Standing, tally: Tally
+) -> list[dict[str, Any]]:
     """For each unit of the tally. A skipped word has only what the tagger said."""
-    words = comparison.words
-    counted = (
-        sources
-        for sources, code in zip(comparison.sources(standing), standing.codes.tolist(), strict=True)
-        if code != codes.DISCARDED
-    )
-    for token in tally.tokens.tolist():
-        found = [marks.records[unit] for marks, unit in next(counted, []) if unit in marks.records]
-        yield merged(found) if found else {"lemma": words.lemmas[token], "pos": words.pos[token]}
+    words, texts = comparison.words, labels.records(comparison.sources(standing), standing.starts)
+    stored = (record for _, its in texts for _, record in its)
+    counted = compress(stored, (standing.codes != codes.DISCARDED).tolist())
+    return [
+        record or {"lemma": words.lemmas[token], "pos": words.pos[token]}
+        for token, record in zip_longest(tally.tokens.tolist(), counted)
+    ]

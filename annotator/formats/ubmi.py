@@ -3,9 +3,10 @@
 import hashlib
 import json
 import re
-from collections import Counter
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,16 @@ import numpy as np
 import pyarrow as pa
 import yaml
 from numpy.typing import NDArray
-from pyarrow import parquet
+from pyarrow import compute, parquet
+from pydantic_core import to_json
 
 from annotator.errors import UserError
 from annotator.formats.corpus import Text
-from annotator.formats.ubmi_rows import Row, Sampling, rows_of, sampled
 from annotator.formats.ubmi_splits import SPLITS, Folds, five_folds, groups_sharing
+from annotator.formats.ubmi_spool import Numbers, Sampling, Spool
 
 CARD_MARK = "Exported from MIPVU Annotator"
 DATA_FILE = re.compile(r"path: ([\w-]+/\w+\.(?:parquet|jsonl))$", re.MULTILINE)
-BATCH_ROWS = 10_000
-COLUMNS = {
-    name: pa.list_(pa.int64()) if name == "position" else pa.string()
-    for name in (
-        *("ref_id", "dataset_id", "id", "context", "pme", "position", "label"),
-        *("split", "data_split", "additional_information"),
-    )
-}
 TOO_FEW = {"random": "rows", "lexical": "different expressions", "context": "different sentences"}
 
 
@@ -51,21 +45,23 @@ def write_ubmi(
     name: str, texts: Iterable[Text], out: Path, options: Options, about: Sequence[str]
 ) -> Written:
     """`name` is from `dataset_name`. `about` holds paragraphs for the card."""
-    rows = sampled([row for text in texts for row in rows_of(text)], options.sampling, options.seed)
-    if not rows:
-        raise UserError(f"The sampling “{options.sampling}” leaves no rows to export.")
-    written = Written(len(rows))
-    folds = _folds(rows, options.seed, written.notes)
-    configs = []
-    for method in ("full", *folds):
-        subset = _Subset(name, method, rows, folds.get(method) or folds.get("random"))
-        configs.append(subset.write(out, options.jsonl))
-        written.subsets.append(subset.name)
-    if len({row.split for row in rows} - {""}) > 1:
-        subset = _Subset(name, "original", rows, None)
-        configs.append(subset.write(out, options.jsonl))
-        written.subsets.append(subset.name)
-    labels = Counter(row.label for row in rows)
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=out) as file:
+        spool = Spool(texts, file)
+        rows = spool.sampled(options.sampling, options.seed)
+        if not len(rows):
+            raise UserError(f"The sampling “{options.sampling}” leaves no rows to export.")
+        written = Written(len(rows))
+        labels = {label: int(spool.having("label", label)[rows].sum()) for label in "mlo"}
+        folds = _folds(spool, rows, options.seed, written.notes)
+        subsets = [_Subset(name, "full", {"full": np.ones(len(rows), bool)}, folds.get("random"))]
+        for method, its in folds.items():
+            subsets.append(_Subset(name, method, {s: its.are_in(s) for s in SPLITS}, its))
+        original = {split: spool.having("split", split)[rows] for split in SPLITS}
+        if len(original := {split: its for split, its in original.items() if its.any()}) > 1:
+            subsets.append(_Subset(name, "original", original, None))
+        configs = [subset.write(spool, rows, out, options.jsonl) for subset in subsets]
+    written.subsets = [subset.name for subset in subsets]
     card = _card(name, configs, labels, options, [*about, *written.notes])
     (out / "README.md").write_text(card, encoding="utf-8")
     return written
@@ -85,14 +81,14 @@ def earlier_files(folder: Path) -> list[Path] | None:
     return [folder / path for path in DATA_FILE.findall(text)]
 
 
-def _folds(rows: list[Row], seed: int, notes: list[str]) -> dict[str, Folds]:
-    if not any(row.label == "l" for row in rows):
+def _folds(spool: Spool, rows: Numbers, seed: int, notes: list[str]) -> dict[str, Folds]:
+    if not spool.having("label", "l")[rows].any():
         notes.append("There are no literal examples, so the corpus was not split.")
         return {}
     groups = {
         "random": np.arange(len(rows)),
-        "lexical": groups_sharing([r.pme.lower() for r in rows], [r.lemma.lower() for r in rows]),
-        "context": groups_sharing([" ".join(row.context.lower().split()) for row in rows]),
+        "lexical": groups_sharing(spool.keys("pme")[rows], spool.keys("lemma")[rows]),
+        "context": groups_sharing(spool.keys("context")[rows]),
     }
     folds = {}
     for method, group_of_row in groups.items():
@@ -107,22 +103,21 @@ def _folds(rows: list[Row], seed: int, notes: list[str]) -> dict[str, Folds]:
 class _Subset:
     corpus: str
     method: str
-    rows: list[Row]
+    splits: dict[str, NDArray[np.bool_]]  # which of the sampled rows are in each
     folds: Folds | None
 
     @property
     def name(self) -> str:
         return f"{self.corpus}_{self.method}"
 
-    def write(self, out: Path, as_jsonl: bool) -> dict[str, Any]:
+    def write(self, spool: Spool, rows: Numbers, out: Path, as_jsonl: bool) -> dict[str, Any]:
         """Returns the subset's entry for the card."""
-        (out / self.name).mkdir(parents=True)
+        (out / self.name).mkdir()
         digest, files = hashlib.sha256(), []
-        for split in ("full",) if self.method == "full" else SPLITS:
-            if not len(self._chosen(split)):  # an imported corpus may have had only two
-                continue
+        for split in self.splits:
             path = f"{self.name}/{split}.{'jsonl' if as_jsonl else 'parquet'}"
-            (_write_jsonl if as_jsonl else _write_parquet)(self._batches(split), out / path)
+            write = _write_jsonl if as_jsonl else _write_parquet
+            write(self._batches(spool, rows, split), out / path)
             with (out / path).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
             files.append({"split": split, "path": path})
@@ -130,54 +125,47 @@ class _Subset:
         description = f"Content {digest.hexdigest()[:16]}"
         return {"config_name": self.name, "description": description, "data_files": files}
 
-    def _chosen(self, split: str) -> NDArray[np.intp]:
-        if self.method == "original":
-            return np.flatnonzero([row.split == split for row in self.rows])
-        if self.folds and split != "full":
-            return self.folds.rows_in(split)
-        return np.arange(len(self.rows))
-
-    def _batches(self, split: str) -> Iterator[pa.Table]:
-        folds, chosen = self.folds, self._chosen(split)
-        parts = folds.part_of_row if folds else np.zeros(len(self.rows), int)
-        heads = [b"{"]
+    def _batches(self, spool: Spool, rows: Numbers, split: str) -> Iterator[pa.Table]:
+        folds, chosen = self.folds, np.flatnonzero(self.splits[split])
+        parts = folds.part_of_row[chosen] if folds else np.zeros(len(chosen), int)
+        heads = ["{"]
         if folds:
-            heads = [b'{"five_folds":%b,' % json.dumps(s).encode() for s in folds.splits_of_part]
-        constants = {"ref_id": self.corpus, "dataset_id": self.name}
-        if split != "full":
-            constants |= {"split": split, "data_split": self.method}
-        for start in range(0, len(chosen), BATCH_ROWS):
-            numbers = chosen[start : start + BATCH_ROWS]
-            rows = [self.rows[number] for number in numbers]
-            columns: dict[str, list[Any]] = {k: [v] * len(rows) for k, v in constants.items()}
-            for name in ("id", "context", "pme", "position", "label"):
-                columns[name] = [getattr(row, name) for row in rows]
-            columns["additional_information"] = [
-                heads[part] + row.information[1:]
-                for part, row in zip(parts[numbers], rows, strict=True)
-            ]
-            schema = pa.schema({name: kind for name, kind in COLUMNS.items() if name in columns})
-            yield pa.table(columns, schema)
+            heads = [f'{{"five_folds":{json.dumps(its)},' for its in folds.splits_of_part]
+        numbers = rows[chosen]
+        for first, batch in spool.batches():
+            place = slice(*np.searchsorted(numbers, [first, first + len(batch)]))
+            if size := len(taken := batch.take(numbers[place] - first)):
+                columns = _constants(size, ref_id=self.corpus, dataset_id=self.name)
+                columns |= {name: taken[name] for name in taken.schema.names[:-1]}
+                if split != "full":
+                    columns |= _constants(size, split=split, data_split=self.method)
+                information = compute.binary_join_element_wise(
+                    pa.array(heads).take(parts[place]), taken["information"], ""
+                )
+                yield pa.table(columns | {"additional_information": information})
+
+
+def _constants(size: int, **values: str) -> dict[str, pa.Array]:
+    return {name: pa.repeat(value, size) for name, value in values.items()}
 
 
 def _write_parquet(batches: Iterator[pa.Table], path: Path) -> None:
     first = next(batches)
     with parquet.ParquetWriter(path, first.schema, compression="zstd") as writer:
-        writer.write_table(first)
-        for batch in batches:
+        for batch in chain([first], batches):
             writer.write_table(batch)
 
 
 def _write_jsonl(batches: Iterator[pa.Table], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
+    with path.open("wb") as file:
         for batch in batches:
-            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in batch.to_pylist())
+            file.writelines(to_json(row) + b"\n" for row in batch.to_pylist())
 
 
 def _card(
     name: str,
     configs: list[dict[str, Any]],
-    labels: Counter[str],
+    labels: dict[str, int],
     options: Options,
     paragraphs: list[str],
 ) -> str:

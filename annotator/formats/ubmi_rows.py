@@ -1,19 +1,15 @@
 """A UBMI row for each judged unit."""
 
-import random
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
 from annotator.formats.corpus import Text, Unit, stretches, tokens_of
 from annotator.procedure import codes
 
-Sampling = Literal["all", "verbs", "content", "balanced"]
-SAMPLED_CLASSES = {"verbs": {"VERB"}, "content": {"NOUN", "VERB", "ADJ", "ADV"}}
 ORIGINAL_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev"), "validation"
 )
@@ -25,8 +21,7 @@ IMPORTED_FIELDS = (
 UNIFIED_FIELDS = ("lemma", "pos", "source_domain", "target_domain")
 
 
-@dataclass(slots=True)
-class Row:
+class Row(NamedTuple):
     id: str
     context: str
     pme: str
@@ -35,7 +30,7 @@ class Row:
     lemma: str
     pos: str
     split: str  # the one that it was imported in, if any
-    information: bytes  # a JSON object, still without `five_folds`
+    information: bytes  # a JSON object without its opening brace, to which `five_folds` is joined
 
 
 def rows_of(text: Text) -> Iterator[Row]:
@@ -66,18 +61,8 @@ def rows_of(text: Text) -> Iterator[Row]:
             lemma=unit.record["lemma"],
             pos=unit.record["pos"],
             split=ORIGINAL_SPLITS.get(split.lower(), ""),
-            information=to_json(information),
+            information=to_json(information)[1:],
         )
-
-
-def sampled(rows: list[Row], sampling: Sampling, seed: int) -> list[Row]:
-    if sampling == "all":
-        return rows
-    if sampling != "balanced":
-        return [row for row in rows if row.pos in SAMPLED_CLASSES[sampling]]
-    by_label = [[n for n, row in enumerate(rows) if row.label == label] for label in "ml"]
-    shuffler, size = random.Random(seed), min(map(len, by_label))
-    return [rows[n] for n in sorted(n for ns in by_label for n in shuffler.sample(ns, size))]
 
 
 def _imported(name: str, value: str) -> Any:

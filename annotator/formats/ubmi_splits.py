@@ -1,6 +1,5 @@
 """Shares rows out 70/10/20, five times over, keeping each group of rows together."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,17 +17,16 @@ class Folds:
     part_of_row: NDArray[np.intp]
     splits_of_part: list[list[str]]  # one for each fold; the first fold is the subset's own split
 
-    def rows_in(self, split: str) -> NDArray[np.intp]:
+    def are_in(self, split: str) -> NDArray[np.bool_]:
         parts = [part for part, splits in enumerate(self.splits_of_part) if splits[0] == split]
-        return np.flatnonzero(np.isin(self.part_of_row, parts))
+        return np.isin(self.part_of_row, parts)
 
 
-def groups_sharing(*columns: Sequence[str]) -> NDArray[np.intp]:
+def groups_sharing(*columns: NDArray[np.intp]) -> NDArray[np.intp]:
     """A group for each row: rows that share a value, in any column or by a chain, share one."""
-    numbers: dict[str, int] = {}
-    nodes = np.array([[numbers.setdefault(v, len(numbers)) for v in column] for column in columns])
+    values, nodes = np.unique(np.stack(columns), return_inverse=True)
     links = (np.ones(nodes.size), (np.tile(nodes[0], len(columns)), nodes.ravel()))
-    _, group = connected_components(sparse.csr_array(links, shape=(len(numbers),) * 2))
+    _, group = connected_components(sparse.csr_array(links, shape=(len(values),) * 2))
     return np.asarray(group[nodes[0]], np.intp)
 
 

@@ -54,13 +54,9 @@ def write_xlsx(texts: Iterable[Text], out: Path, extra: Sequence[str]) -> int:
     return number
 
 
-def extra_columns(texts: Iterable[Text]) -> list[str]:
-    names: set[str] = set()
-    for text in texts:
-        names.update(f"text:{key}" for key in text.metadata)
-        for units in text.labels.values():
-            names.update(f"layer:{key}" for unit in units for key in unit.record.get("layers", ()))
-    return sorted(names)
+def extra_columns(texts: Iterable[Text], layers: Iterable[str]) -> list[str]:
+    metadata = {f"text:{key}" for text in texts for key in text.metadata}
+    return sorted(metadata | {f"layer:{key}" for key in layers})
 
 
 def _rows(texts: Iterable[Text], extra: Sequence[str]) -> Iterator[Row]:

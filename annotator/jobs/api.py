@@ -1,3 +1,6 @@
+from datetime import datetime
+from typing import Self
+
 from django.db.models import Count, Max, QuerySet, Sum
 
 from annotator.jobs import services
@@ -6,6 +9,21 @@ from annotator.procedure.schema import Schema
 from annotator.projects.access import PROJECT, any_member, any_writer
 from annotator.projects.models import Member
 from annotator.web.routes import routes
+
+
+class JobView(Schema):
+    id: int
+    state: State
+    done: int
+    total: int
+    note: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, job: Job, **more: object) -> Self:
+        return cls.model_validate(
+            {name: getattr(job, name) for name in JobView.model_fields} | more
+        )
 
 
 class Work(Schema):

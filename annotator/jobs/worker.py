@@ -9,13 +9,15 @@ import warnings
 
 from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections
+from django.db import Error, close_old_connections, connection
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from annotator.jobs import broker, running
 from annotator.jobs.models import Heartbeat
 
 BEAT_SECONDS = 2
+FIRST_CHORES_SECONDS, CHORES_SECONDS = 60, 600
 
 logger = logging.getLogger(__name__)
 LANES = {lane: threading.Lock() for lane, _ in settings.JOB_KINDS.values()}
@@ -28,6 +30,7 @@ def run_worker() -> None:
     app = broker.celery_app()
     app.task(name=broker.TASK)(work)
     threading.Thread(target=_beat, daemon=True).start()
+    threading.Thread(target=_do_chores, daemon=True).start()
     # Threads, because Windows cannot fork. The spare one answers wake-ups for busy lanes.
     app.Worker(
         pool="threads",
@@ -74,6 +77,19 @@ def _beat() -> None:
             for lane, lock in LANES.items():
                 if not lock.locked() and running.due(lane).exists():
                     broker.wake(lane)
-        except DatabaseError as error:
+        except Error as error:
             logger.warning("The worker cannot reach the database: %s", error)
         time.sleep(BEAT_SECONDS)
+
+
+def _do_chores() -> None:
+    time.sleep(FIRST_CHORES_SECONDS)  # whoever has just started the server is waiting for it
+    while True:
+        for name in settings.CHORES:
+            try:
+                import_string(name)()
+            except Exception:
+                logger.exception("%s failed, and will be tried again.", name)
+            finally:
+                connection.close()
+        time.sleep(CHORES_SECONDS)

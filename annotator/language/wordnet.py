@@ -22,16 +22,21 @@ class Sense:
     number: int
     gloss: str
     examples: list[str]
+    synonyms: list[str]
+    frequency: int  # in SemCor
 
 
 def senses(lemma: str) -> list[Sense]:
     """In every word class, each in WordNet's own order."""
     rows = _query(
-        "SELECT key, pos, number, gloss, examples FROM sense JOIN synset ON synset.id = synset "
-        "WHERE lemma = ? ORDER BY pos, number",
+        "SELECT key, pos, number, gloss, examples, words, frequency FROM sense "
+        "JOIN synset ON synset.id = synset WHERE lemma = ? ORDER BY pos, number",
         lemma,
     )
-    return [Sense(key, pos, n, gloss, json.loads(shown)) for key, pos, n, gloss, shown in rows]
+    return [
+        Sense(key, pos, number, gloss, json.loads(examples), json.loads(synonyms), frequency)
+        for key, pos, number, gloss, examples, synonyms, frequency in rows
+    ]
 
 
 @lru_cache(maxsize=50_000)

@@ -5,7 +5,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.learning.corpora import read_rows
+from annotator.learning.corpora import existing, read_rows
+from annotator.learning.examples import Example
 
 VERB_FILES = {"moh_x": "MOH-X_formatted_svo_cleaned.csv", "trofi": "TroFi_formatted_all3737.csv"}
 
@@ -65,3 +66,13 @@ def read_verbs(data: Path, name: str) -> Benchmark:
     rows = read_rows(data / "verbs" / VERB_FILES[name])
     items = [Item(n, int(row["verb_idx"]), row["label"] == "1") for n, row in enumerate(rows)]
     return Benchmark([name] * len(rows), [row["sentence"].split() for row in rows], items)
+
+
+def read_cometa(data: Path, split: str) -> list[Example]:
+    blocks = existing(data / f"cometa/cometa_{split}.tsv").read_text("utf-8").split("\n\n")
+    sentences = ([line.rpartition("\t") for line in b.split("\n") if line] for b in blocks)
+    return [
+        Example.of([r[0] for r in rows], ["none" if r[2] == "O" else "indirect" for r in rows])
+        for rows in sentences
+        if rows
+    ]

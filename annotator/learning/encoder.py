@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import RemoteEntryNotFoundError
 from tqdm import tqdm
 
-from annotator.errors import TemporaryError
+from annotator.errors import TemporaryError, UserError
 from annotator.learning.recipe import Recipe
 from annotator.progress import Progress
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
+SAVING = "Save the model and its tokeniser to a folder with `save_pretrained`, and name that."
 
 
 def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Path:
@@ -18,6 +20,8 @@ def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Pa
 
     `folder` holds the default model's encoder, and perhaps others in folders of their own names.
     """
+    if Path(recipe.encoder).is_absolute():  # a registered model's own copy
+        return Path(recipe.encoder)
     own = folder / recipe.encoder.split("/")[-1] if folder else None
     if own and own.is_dir():
         folder = own
@@ -30,6 +34,11 @@ def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Pa
                 f"Copy them there from huggingface.co/{recipe.encoder}."
             )
         return folder
+    return download(recipe.encoder, recipe.revision, progress)
+
+
+def download(repository: str, revision: str, progress: Progress) -> Path:
+    """Three files of data. Nothing that the Hub holds is ever run."""
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         received = 0
@@ -44,12 +53,14 @@ def fetch_encoder(recipe: Recipe, folder: Path | None, progress: Progress) -> Pa
 
     try:
         paths = [
-            hf_hub_download(recipe.encoder, name, revision=recipe.revision, tqdm_class=Reporter)
+            hf_hub_download(repository, name, revision=revision, tqdm_class=Reporter)
             for name in FILES
         ]
+    except RemoteEntryNotFoundError as error:
+        raise UserError(f"{repository} lacks one of {', '.join(FILES)}. {SAVING}") from error
     except Exception as error:  # the Hub's client lets its HTTP library's own errors through
         raise TemporaryError(
-            f"The language model ({recipe.encoder}) could not be downloaded from "
+            f"The language model ({repository}) could not be downloaded from "
             "huggingface.co. Check this computer's internet connection and free disk space, "
             "or set MIPVU_ENCODER to a folder that holds a copy."
         ) from error

@@ -11,8 +11,8 @@ import numpy as np
 
 from annotator.learning import benchmarks, vuamc
 from annotator.learning.benchmarks import Item
-from annotator.learning.model import Model, Prediction
 from annotator.learning.network import Network, Sentences
+from annotator.learning.prediction import Prediction, Predictor
 from annotator.learning.recipe import LABELS, MRW_LABELS
 from annotator.learning.scoring import Score, auc, calibration_error, score
 from annotator.learning.untokenised import predict_untokenised
@@ -27,7 +27,7 @@ Figures = dict[str, Any]
 class Evaluation:
     """A method for each of `PARTS`."""
 
-    def __init__(self, model: Model, data: Path, baseline: Callable[[], Network]) -> None:
+    def __init__(self, model: Predictor, data: Path, baseline: Callable[[], Network]) -> None:
         self._model, self._data, self._baseline = model, data, baseline
 
     def held_out(self) -> Figures:
@@ -58,7 +58,7 @@ class Evaluation:
 
     def kinds(self) -> Figures:
         """On the corpus's own version of the test texts, which alone has the fine labels."""
-        sentences = vuamc.read_split(self._data, "test")
+        sentences = vuamc.examples(vuamc.read_split(self._data, "test"))
         predictions = self._model.predict([sentence.words for sentence in sentences])
         return {label: asdict(score(sentences, predictions, [label])) for label in LABELS[1:]}
 
@@ -69,6 +69,11 @@ class Evaluation:
     def verbs(self) -> Figures:
         tests = {name: benchmarks.read_verbs(self._data, name) for name in benchmarks.VERB_FILES}
         return {n: _figures(t.items, self._model.predict(t.sentences)) for n, t in tests.items()}
+
+    def cometa(self) -> Figures:
+        """For a Spanish model."""
+        test = benchmarks.read_cometa(self._data, "test")
+        return asdict(score(test, self._model.predict([example.words for example in test])))
 
     def speed(self) -> Figures:
         """Beside roberta-base at full precision, on the same runtime, threads and batches."""
@@ -94,7 +99,7 @@ def _figures(items: Sequence[Item], predictions: Sequence[Prediction]) -> Figure
     wanted = np.array([item.is_mrw for item in items])
     mrw = np.array([predictions[item.sentence].mrw[item.word] for item in items])
     proposed = np.array([predictions[i.sentence].labels[i.word] in MRW_LABELS for i in items])
-    found = Score.of(int((wanted & proposed).sum()), int(proposed.sum()), int(wanted.sum()))
+    found = Score.between(wanted, proposed)
     return asdict(found) | {
         "words": len(items),
         "auc": auc(wanted, mrw),

@@ -8,12 +8,6 @@ import numpy as np
 from annotator.learning.network import Vectors
 from annotator.learning.recipe import LABELS
 
-SIGNALS = (
-    *("like", "as", "as if", "as though", "as it were", "so to speak", "so-called"),
-    *("resemble", "resembles", "resembled", "resembling", "reminiscent", "akin", "analogous"),
-    *("liken", "likens", "likened", "metaphorical", "metaphorically", "figuratively"),
-    *("symbolically", "veritable"),
-)
 NONE, DIRECT, FLAG = map(LABELS.index, ("none", "direct", "flag"))
 # A flag announces a direct metaphor, which begins within about this many words.
 REACH = 4

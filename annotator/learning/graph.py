@@ -18,9 +18,10 @@ RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's fused operators
 # Seven bits. With eight, products overflow on x86 processors that lack VNNI.
 WEIGHT_RANGE = 63
 BLOCK = 128
+USUAL_PEAK, DAMPING, WORTH_DAMPING = 0.9, 0.5, 2
 
 
-def build_graph(encoder: Path, adapter: dict[str, Array], recipe: Recipe) -> bytes:
+def build_graph(encoder: Path, adapter: dict[str, Array], recipe: Recipe, with_head: bool) -> bytes:
     """Takes `pieces` and each row's length in `lengths`; gives each piece's `outputs`."""
     config = json.loads((encoder / "config.json").read_text(encoding="utf-8"))
     if adapter and adapter["classifier.weight"].shape[1] != config.get("hidden_size"):
@@ -30,8 +31,8 @@ def build_graph(encoder: Path, adapter: dict[str, Array], recipe: Recipe) -> byt
         hidden = builder.embeddings()
         for number in range(recipe.layers):
             hidden = builder.layer(hidden, f"{builder.prefix}encoder.layer.{number}")
-        builder.head(hidden)
-    size = len(adapter["classifier.bias"]) if adapter else config["hidden_size"]
+        builder.outputs(hidden, with_head)
+    size = len(adapter["classifier.bias"]) if with_head else config["hidden_size"]
     graph = helper.make_graph(
         builder.nodes,
         "suggestions",
@@ -53,18 +54,19 @@ class _Builder:
         self.config, self.weights, self.quantisation = config, weights, recipe.quantisation
         self.scale = recipe.alpha / recipe.rank
         self.adapter = adapter
-        self.prefix = "roberta." if config["model_type"] == "roberta" else ""
+        table = next(n for n in weights.keys() if n.endswith("word_embeddings.weight"))  # noqa: SIM118
+        self.prefix = table.partition("embeddings.")[0]
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
     def embeddings(self) -> str:
         name = f"{self.prefix}embeddings"
-        table = self.weights.get_tensor(f"{name}.word_embeddings.weight")
+        table = self.tensor(f"{name}.word_embeddings.weight")
         words = self.op("Gather", table.astype(np.float16), "pieces")
-        places = self.weights.get_tensor(f"{name}.position_embeddings.weight")
-        kind = self.weights.get_tensor(f"{name}.token_type_embeddings.weight")[0]
+        places = self.tensor(f"{name}.position_embeddings.weight")
+        kind = self.tensor(f"{name}.token_type_embeddings.weight")[0]
         # RoBERTa numbers its positions from the one after the padding's.
-        first = self.config["pad_token_id"] + 1 if self.config["model_type"] == "roberta" else 0
+        first = self.config["pad_token_id"] + 1 if self.config["model_type"] != "bert" else 0
         places = places[first:] + kind
         width = self.op("Shape", "pieces", start=1)
         summed = self.op(
@@ -72,8 +74,7 @@ class _Builder:
             self.op("Cast", words, to=TensorProto.FLOAT),
             self.op("Slice", places, np.array([0]), width),
         )
-        norm = self.norm_weights(name)
-        return self.op("LayerNormalization", summed, *norm, epsilon=self.config["layer_norm_eps"])
+        return self.normalised(summed, name)
 
     def layer(self, hidden: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
@@ -90,22 +91,16 @@ class _Builder:
         wide = self.op("BiasGelu", self.product(hidden, dense), self.bias(dense), domain=RUNTIME)
         return self.residual(wide, hidden, f"{name}.output")
 
-    def head(self, hidden: str) -> None:
-        if self.adapter:
+    def outputs(self, hidden: str, with_head: bool) -> None:
+        if with_head:
             scores = self.op("MatMul", hidden, self.adapter["classifier.weight"].T)
             hidden = self.op("Add", scores, self.adapter["classifier.bias"])
         self.nodes.append(helper.make_node("Identity", [hidden], ["outputs"]))
 
     def residual(self, value: str, skipped: str, name: str) -> str:
-        return self.op(
-            "SkipLayerNormalization",
-            self.product(value, f"{name}.dense"),
-            skipped,
-            *self.norm_weights(name),
-            self.bias(f"{name}.dense"),
-            domain=RUNTIME,
-            epsilon=self.config["layer_norm_eps"],
-        )
+        # ONNX Runtime's fused SkipLayerNormalization is several times slower than these steps.
+        dense = self.op("Add", self.product(value, f"{name}.dense"), self.bias(f"{name}.dense"))
+        return self.normalised(self.op("Add", dense, skipped), name)
 
     def product(self, value: str, *layers: str) -> str:
         """`value` times the layers' matrices, side by side, each with its adapter merged in."""
@@ -114,6 +109,11 @@ class _Builder:
             return self.op("MatMul", value, matrix.T)
         if self.quantisation == "block":
             return self.product_by_blocks(value, matrix)
+        if (peaks := self.adapter.get(f"{layers[0]}.peaks")) is not None:
+            # A few inputs are far larger than the rest, and would leave those only a few steps.
+            damping = np.maximum(peaks / np.quantile(peaks, USUAL_PEAK), 1) ** DAMPING
+            if damping.max() > WORTH_DAMPING:
+                value, matrix = self.op("Mul", value, 1 / damping), matrix * damping
         steps = np.abs(matrix).max(axis=1) / WEIGHT_RANGE
         rounded = np.round(matrix.T / steps).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", value, rounded, steps, domain=RUNTIME)
@@ -136,17 +136,21 @@ class _Builder:
         )
 
     def merged(self, layer: str) -> Array:
-        matrix: Array = self.weights.get_tensor(f"{layer}.weight")
+        matrix: Array = self.tensor(f"{layer}.weight")
         if f"{layer}.lora_A.weight" not in self.adapter:
             return matrix
         change = self.adapter[f"{layer}.lora_B.weight"] @ self.adapter[f"{layer}.lora_A.weight"]
         return np.asarray(matrix + self.scale * change)
 
-    def bias(self, layer: str) -> Array:
-        return np.asarray(self.weights.get_tensor(f"{layer}.bias"))
+    def tensor(self, name: str) -> Array:
+        return np.asarray(self.weights.get_tensor(name), np.float32)
 
-    def norm_weights(self, name: str) -> list[Array]:
-        return [self.weights.get_tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias")]
+    def bias(self, layer: str) -> Array:
+        return self.tensor(f"{layer}.bias")
+
+    def normalised(self, value: str, name: str) -> str:
+        norm = [self.tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias")]
+        return self.op("LayerNormalization", value, *norm, epsilon=self.config["layer_norm_eps"])
 
     def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
         return self.op_outputs(kind, 1, *inputs, **attributes)[0]

@@ -1,71 +1,83 @@
 """Trains a model to label words, and calibrates it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from pathlib import Path
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import softmax
 
 from annotator.errors import UserError
-from annotator.learning.model import MRW_COLUMNS, Model, Weights
-from annotator.learning.network import Sentences, Vectors
+from annotator.learning.examples import Example, are_mrw, are_seen
+from annotator.learning.folders import Weights
+from annotator.learning.model import Model
+from annotator.learning.network import Vectors
+from annotator.learning.passages import Passage, passages
 from annotator.learning.pieces import Window
-from annotator.learning.recipe import LABELS, Recipe
-from annotator.learning.scoring import best_threshold
+from annotator.learning.recipe import LABELS, MRW_COLUMNS
+from annotator.learning.scoring import IS_MARKED, best_threshold, calibration
 from annotator.learning.training import Learner
-from annotator.learning.vuamc import Sentence
 
-IS_MARKED = np.array([label != "none" for label in LABELS], np.float32)
+UNRELATED_SHARE = 0.15
 
 Load = Callable[[Weights], Model]
 
 
-def certainties(sentences: Sequence[Sentence]) -> list[Vectors]:
-    """The annotators' labels, as a row of probabilities for each word."""
-    rows = np.eye(len(LABELS), dtype=np.float32)
-    return [rows[[LABELS.index(label) for label in s.labels or []]] for s in sentences]
-
-
-def fit_labels(learner: Learner, sentences: Sentences, targets: Sequence[Vectors]) -> None:
+def fit_labels(learner: Learner, epochs: Sequence[Sequence[Example]]) -> None:
+    shuffler = random.Random(learner.recipe.seed)
+    texts, targets, stretches = list[list[str]](), list[Vectors](), []
+    for examples in epochs:
+        first = len(texts)
+        for passage in _varied_passages(examples, learner.recipe.passage_words, shuffler):
+            rows = np.zeros((len(passage.words), len(LABELS)), np.float32)
+            for number, place in passage.places:
+                rows[place] = examples[number].wanted
+            texts.append(passage.words)
+            targets.append(rows)
+        stretches.append(range(first, len(texts)))
     weights = torch.from_numpy(1 + IS_MARKED * (learner.recipe.marked_weight - 1))
 
     def loss(batch: list[Window], outputs: Any) -> Any:
         wanted = np.concatenate([targets[window.sentence][window.words] for window in batch])
         weighted = torch.from_numpy(wanted) * weights
-        return -(weighted * outputs.log_softmax(1)).sum() / weighted.sum()
+        return -(weighted * outputs.log_softmax(1)).sum() / weighted.sum().clamp(min=1)
 
-    learner.fit(sentences, np.concatenate(targets).tobytes(), loss)
+    learner.fit(texts, np.concatenate(targets).tobytes(), loss, epochs=stretches)
+
+
+def _varied_passages(
+    examples: Sequence[Example], size: int, shuffler: random.Random
+) -> Iterator[Passage]:
+    """Cut anew for each epoch. Some join unrelated sentences, as a file of examples does."""
+    numbered = [(number, example.words) for number, example in enumerate(examples)]
+    sizes = (shuffler.randint(size // 4, size * 5 // 4) for _ in count())
+    unrelated = []
+    for passage in passages(numbered, sizes):
+        if shuffler.random() < UNRELATED_SHARE:
+            unrelated += [numbered[number] for number, _ in passage.places]
+        else:
+            yield passage
+    yield from passages(shuffler.sample(unrelated, len(unrelated)), sizes)
 
 
 def finish(
-    adapter: dict[str, Vectors], recipe: Recipe, held_out: Sequence[Sentence], out: Path, load: Load
-) -> Weights:
+    adapter: dict[str, Vectors], weights: Weights, held_out: Sequence[Example], load: Load
+) -> None:
     """Calibrates and saves the model, judging it as it will run: merged and quantised."""
-    words = [sentence.words for sentence in held_out]
-    weights = Weights(out, recipe, threshold=0.5)
     weights.save(adapter)
-    logs = np.log(np.concatenate(load(weights).probabilities(words)).astype(np.float64) + 1e-30)
-    wanted = np.concatenate(certainties(held_out))[:, MRW_COLUMNS].any(axis=1)
-
-    if np.exp(logs[:, MRW_COLUMNS]).sum(axis=1).std() < 0.01:
+    seen = are_seen(held_out)
+    found = np.concatenate(load(weights).probabilities([example.words for example in held_out]))
+    wanted, logs = are_mrw(held_out)[seen], np.log(found[seen].astype(np.float64) + 1e-30)
+    if found[:, MRW_COLUMNS].sum(axis=1).std() < 0.01:
         raise UserError("Training collapsed: every word gets the same answer. Try another --seed.")
-
-    def surprise(change: Vectors) -> float:
-        scaled = np.exp(log_softmax(change[0] * logs + change[1] * IS_MARKED, axis=1))
-        mrw = scaled[:, MRW_COLUMNS].sum(axis=1)
-        return float(-np.log(np.where(wanted, mrw, 1 - mrw).clip(1e-12)).mean())
-
-    # Platt scaling. It also undoes the extra weight that the loss gave to marked words.
-    scale, shift = minimize(surprise, [1.0, 0.0], method="Nelder-Mead").x
-    calibrated = adapter | {
+    # This also undoes the extra weight that the loss gave to marked words.
+    scale, shift = calibration(wanted, logs)
+    calibrated = softmax(scale * logs + shift * IS_MARKED, axis=1)
+    weights.threshold = best_threshold(wanted, calibrated[:, MRW_COLUMNS].sum(axis=1))
+    head = {
         "classifier.weight": scale * adapter["classifier.weight"],
         "classifier.bias": scale * adapter["classifier.bias"] + shift * IS_MARKED,
     }
-    weights.save(calibrated)
-    weights = replace(weights, threshold=best_threshold(held_out, load(weights).predict(words)))
-    weights.save(calibrated)
-    return weights
+    weights.save(adapter | head)

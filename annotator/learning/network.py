@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,13 @@ from safetensors import SafetensorError
 from safetensors.numpy import load
 
 from annotator.errors import UserError
+from annotator.learning.passages import passages
 from annotator.learning.pieces import PieceCutter, Window, batches, padded
 from annotator.learning.recipe import Recipe
 from annotator.progress import Progress, unreported
 
 BATCH_PIECES = 512
-GRAPH_VERSION = 4  # raise it when graph.py changes, so that cached graphs are built again
+GRAPH_VERSION = 5  # raise it when graph.py changes, so that cached graphs are built again
 
 Vectors = NDArray[np.float32]
 Sentences = Sequence[Sequence[str]]
@@ -33,10 +35,11 @@ class Network:
         cache: Path,
         encoder: Path | None = None,
         progress: Progress = unreported,
+        with_head: bool = True,
     ) -> None:
         """The first use fetches the encoder and builds the graph. Later ones need no network."""
         trained = adapter.read_bytes() if adapter else b""
-        identity = repr((GRAPH_VERSION, recipe, recipe.quantisation)).encode() + trained
+        identity = repr((GRAPH_VERSION, recipe, recipe.quantisation, with_head)).encode() + trained
         folder = cache / hashlib.sha256(identity).hexdigest()[:16]
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
@@ -47,7 +50,7 @@ class Network:
                 arrays = read_arrays(adapter) if adapter else {}
                 source = fetch_encoder(recipe, encoder, progress)
                 shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
-                graph = build_graph(source, arrays, recipe)
+                graph = build_graph(source, arrays, recipe, with_head and bool(arrays))
                 (folder / "model.part").write_bytes(graph)
                 (folder / "model.part").replace(folder / "model.onnx")
 
@@ -55,16 +58,19 @@ class Network:
         options.intra_op_num_threads = min(_cores(), 8)
         # Idle threads would otherwise spin, and take the web server's processor.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # The graph is fused already, as far as that helps.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options)
         self._size: int = self._session.get_outputs()[0].shape[-1]
-        self._cutter = PieceCutter(folder)
+        self._cutter, self._passage_words = PieceCutter(folder), recipe.passage_words
 
     def word_vectors(self, sentences: Sentences, progress: Progress = unreported) -> list[Vectors]:
         """For each sentence, a row for each word: the output at its first piece."""
-        vectors = [np.empty((len(words), self._size), np.float32) for words in sentences]
-        for window, outputs in self._read(sentences, progress):
+        read = list(passages(enumerate(sentences), repeat(self._passage_words)))
+        vectors = [np.empty((len(passage.words), self._size), np.float32) for passage in read]
+        for window, outputs in self._read([passage.words for passage in read], progress):
             vectors[window.sentence][window.words] = outputs[window.word_starts]
-        return vectors
+        return [rows[at] for p, rows in zip(read, vectors, strict=True) for _, at in p.places]
 
     def text_vectors(self, texts: Sequence[str], progress: Progress = unreported) -> Vectors:
         """A row of length 1 for each text, pointing as its pieces do on average. 0 if blank."""

@@ -35,6 +35,7 @@ class PieceCutter:
     def __init__(self, encoder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(encoder / "tokenizer.json"))
         self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
         # A special token's name in a user's text must not act as that token.
         self._tokenizer.encode_special_tokens = True
         self._open, self._close = self._tokenizer.encode("").ids

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from annotator.learning import vuamc
 from annotator.learning.corpora import fold
 from annotator.learning.encoder import fetch_encoder
-from annotator.learning.label_training import certainties, finish, fit_labels
-from annotator.learning.model import Model, Weights, save_halved
+from annotator.learning.examples import Example
+from annotator.learning.folders import Weights, save_halved
+from annotator.learning.label_training import finish, fit_labels
+from annotator.learning.model import Model
 from annotator.learning.network import Network
 from annotator.learning.recipe import LABELS, Recipe
 from annotator.learning.senses import corpora, ranker
@@ -20,6 +21,7 @@ from annotator.learning.training import Learner
 from annotator.progress import terminal_progress
 
 SEMCOR_FOLDS = 30  # the first is held out
+PEAKS_STRIDE = 40
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,28 @@ class Places:
     checkpoints: Path
     out: Path
 
+    def load(self, weights: Weights) -> Model:
+        return Model(weights, self.cache, self.encoder)
 
-def train_labels(recipe: Recipe, places: Places) -> None:
-    def load(weights: Weights) -> Model:
-        return Model(weights, places.cache, places.encoder)
 
-    training, held_out = vuamc.training_texts(places.data)
+def train_labels(
+    recipe: Recipe, language: str, training: list[Example], held_out: list[Example], places: Places
+) -> None:
+    _train(recipe, language, [training] * recipe.epochs, held_out, places)
+
+
+def _train(
+    recipe: Recipe,
+    language: str,
+    epochs: list[list[Example]],
+    held_out: list[Example],
+    places: Places,
+) -> None:
     learner = _learner(recipe, len(LABELS), places)
-    fit_labels(learner, [s.words for s in training], certainties(training))
-    finish(learner.adapter(), recipe, held_out, places.out, load)
+    fit_labels(learner, epochs)
+    peaks = learner.peaks([example.words for example in epochs[-1][::PEAKS_STRIDE]])
+    weights = Weights(folder=places.out, language=language, recipe=recipe)
+    finish(learner.adapter() | peaks, weights, held_out, places.load)
 
 
 def train_senses(recipe: Recipe, places: Places) -> None:

@@ -3,6 +3,14 @@ from typing import Literal
 
 LABELS = ("none", "indirect", "direct", "implicit", "flag")
 MRW_LABELS = LABELS[1:4]
+MRW_COLUMNS = [LABELS.index(label) for label in MRW_LABELS]
+# In English. A project can have its own.
+SIGNALS = (
+    *("like", "as", "as if", "as though", "as it were", "so to speak", "so-called"),
+    *("resemble", "resembles", "resembled", "resembling", "reminiscent", "akin", "analogous"),
+    *("liken", "likens", "likened", "metaphorical", "metaphorically", "figuratively"),
+    *("symbolically", "veritable"),
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,7 @@ class Recipe:
     rate: float = 5e-4
     epochs: int = 3
     batch_pieces: int = 512
+    passage_words: int = 0  # neighbouring sentences are read together, up to this many words
     marked_weight: float = 2.0  # of every label but "none", in the loss
     seed: int = 0
     # Where training stops before its schedule ends. A run with a later one goes on from there.
@@ -36,6 +45,14 @@ RECIPES = {
         frozen_layers=8,
         rate=2e-4,  # at twice this, it collapses to one answer for every word
         quantisation="block",
+    ),
+    # For a project's own labels: in English, and in any other language.
+    "project": Recipe(passage_words=80),
+    "multilingual": Recipe(
+        encoder="FacebookAI/xlm-roberta-base",
+        revision="e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+        epochs=4,
+        marked_weight=4.0,
     ),
     "senses": Recipe(
         encoder="sentence-transformers/all-MiniLM-L12-v2",

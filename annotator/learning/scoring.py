@@ -5,11 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
 from scipy.stats import mannwhitneyu
 
-from annotator.learning.model import Prediction
-from annotator.learning.recipe import MRW_LABELS
-from annotator.learning.vuamc import Sentence
+from annotator.learning.examples import Example, are_seen, stacked
+from annotator.learning.prediction import Prediction
+from annotator.learning.recipe import LABELS, MRW_COLUMNS, MRW_LABELS
+
+IS_MARKED = np.array([label != "none" for label in LABELS], np.float32)
+
+Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,11 @@ class Score:
     support: int
 
     @classmethod
+    def between(cls, are_wanted: Bools, are_proposed: Bools) -> "Score":
+        counted = are_wanted & are_proposed, are_proposed, are_wanted
+        return cls.of(*(int(its.sum()) for its in counted))
+
+    @classmethod
     def of(cls, right: int, proposed: int, wanted: int) -> "Score":
         """In per cent."""
         shares = ((right, proposed), (right, wanted), (2 * right, proposed + wanted))
@@ -28,28 +39,33 @@ class Score:
 
 
 def score(
-    sentences: Sequence[Sentence],
+    examples: Sequence[Example],
     predictions: Sequence[Prediction],
     labels: Sequence[str] = MRW_LABELS,
 ) -> Score:
-    """How well the words that have one of these labels were found."""
-    pairs = [
-        (wanted in labels, proposed in labels)
-        for sentence, prediction in zip(sentences, predictions, strict=True)
-        if sentence.labels
-        for wanted, proposed in zip(sentence.labels, prediction.labels, strict=True)
-    ]
-    right = pairs.count((True, True))
-    return Score.of(right, right + pairs.count((False, True)), right + pairs.count((True, False)))
+    """How well the words that have one of these labels were found, among those that were judged."""
+    wanted = stacked(examples)[:, list(map(LABELS.index, labels))].any(axis=1)
+    proposed = np.isin([label for p in predictions for label in p.labels], labels)
+    return Score.between(np.asarray(wanted), proposed & are_seen(examples))
 
 
-def best_threshold(sentences: Sequence[Sentence], predictions: Sequence[Prediction]) -> float:
-    """The middle of the thresholds that are nearly best for F1: the peak itself is mostly noise."""
-    wanted = np.array([label in MRW_LABELS for s in sentences for label in s.labels or []])
-    thresholds = np.arange(5, 96) / 100
-    proposed = np.concatenate([p.mrw for p in predictions]) >= thresholds[:, None]
-    f1 = 2 * (proposed & wanted).sum(axis=1) / (proposed.sum(axis=1) + wanted.sum())
-    return round(float(np.median(thresholds[f1 >= f1.max() - 0.005])), 2)
+def calibration(wanted: Bools, logs: NDArray[np.floating]) -> tuple[float, float]:
+    """Platt scaling: what to multiply the logits by, and what to add to those of marked words."""
+
+    def surprise(change: NDArray[np.float64]) -> float:
+        scaled = softmax(change[0] * logs + change[1] * IS_MARKED, axis=1)
+        mrw = scaled[:, MRW_COLUMNS].sum(axis=1)
+        return float(-np.log(np.where(wanted, mrw, 1 - mrw).clip(1e-12)).mean())
+
+    scale, shift = minimize(surprise, [1.0, 0.0], method="Nelder-Mead").x
+    return float(scale), float(shift)
+
+
+def best_threshold(wanted: Bools, mrw: NDArray[np.floating]) -> float:
+    """With calibrated probabilities, F1 is highest at half of that F1. A sample's peak is noise."""
+    proposed = mrw >= (np.arange(5, 96) / 100)[:, None]
+    f1 = 2 * (proposed & wanted).sum(axis=1) / (proposed.sum(axis=1) + wanted.sum()).clip(1)
+    return max(round(float(f1.max()) / 2, 2), 0.1)
 
 
 def auc(wanted: NDArray[np.bool_], probabilities: NDArray[np.float64]) -> float | None:

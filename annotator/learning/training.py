@@ -3,6 +3,7 @@
 import hashlib
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,20 @@ class Learner:
         targets: bytes,
         loss: Loss,
         extra: dict[str, Any] | None = None,
+        epochs: Sequence[range] | None = None,
     ) -> None:
-        """A stopped run with the same `targets` goes on. `extra` holds the loss's own weights."""
+        """A stopped run with the same `targets` goes on. `extra` holds the loss's own weights.
+
+        `epochs` gives each its own stretch of the sentences. Without it, each has them all.
+        """
         trained = self._trained | (extra or {})
-        plan = _plan(self._cutter.windows(sentences), self.recipe)
-        optimizer = torch.optim.AdamW(trained.values(), lr=self.recipe.rate)
-        schedule = get_linear_schedule_with_warmup(optimizer, len(plan) // 16, len(plan))
+        epochs = epochs or [range(len(sentences))] * self.recipe.epochs
+        plan = _plan(self._cutter.windows(sentences), epochs, self.recipe)
+        # RoBERTa's own settings. With Adam's usual ones, the large encoder is apt to collapse.
+        optimizer = torch.optim.AdamW(
+            trained.values(), self.recipe.rate, betas=(0.9, 0.98), eps=1e-6, fused=True
+        )
+        schedule = get_linear_schedule_with_warmup(optimizer, len(plan) // 12, len(plan))
 
         run = hashlib.sha256(repr((self.recipe, sentences)).encode() + targets).hexdigest()[:16]
         checkpoint = self._checkpoints / f"{run}.pt"
@@ -76,12 +85,28 @@ class Learner:
 
     def adapter(self) -> dict[str, NDArray[np.float32]]:
         """The weights under the encoder's own layer names, without PEFT's wrappers."""
-        exported = {}
-        for name, parameter in self._trained.items():
-            plain = name.removeprefix("base_model.model.").removeprefix("bert.")
-            plain = plain.replace(".modules_to_save", "").replace(".default", "")
-            exported[plain] = parameter.detach().numpy().copy()
-        return exported
+        return {_plain(name): its.detach().numpy().copy() for name, its in self._trained.items()}
+
+    def peaks(self, sentences: Sequence[Sequence[str]]) -> dict[str, NDArray[np.float32]]:
+        """For each layer's matrices, how large each of their inputs gets. See graph.py."""
+        found: dict[str, Any] = {}
+
+        def note(name: str, module: Any, inputs: Any) -> None:
+            peak = inputs[0].abs().amax(dim=(0, 1)).float()
+            found[name] = torch.maximum(found.get(name, peak), peak)
+
+        hooks = [
+            module.register_forward_pre_hook(partial(note, f"{_plain(name)}.peaks"))
+            for name, module in self._model.named_modules()
+            if name.endswith((".query", ".dense"))
+        ]
+        self._model.eval()
+        with torch.no_grad():
+            for batch in batches(self._cutter.windows(sentences), self.recipe.batch_pieces):
+                self._word_outputs(batch)
+        for hook in hooks:
+            hook.remove()
+        return {name: peak.numpy() for name, peak in found.items()}
 
     def start_head(self, matrix: Any) -> None:
         self._model.classifier.weight.data.copy_(matrix)
@@ -120,11 +145,16 @@ def _adapted_encoder(encoder: Path, recipe: Recipe, outputs: int, bf16: bool) ->
     return adapted
 
 
-def _plan(windows: list[Window], recipe: Recipe) -> list[list[Window]]:
+def _plain(name: str) -> str:
+    plain = name.removeprefix("base_model.model.").removeprefix("bert.")
+    return plain.replace(".modules_to_save", "").replace(".default", "")
+
+
+def _plan(windows: list[Window], epochs: Sequence[range], recipe: Recipe) -> list[list[Window]]:
     shuffler = random.Random(recipe.seed)
     plan = []
-    for _ in range(recipe.epochs):
+    for sentences in epochs:
         shuffler.shuffle(windows)
-        epoch = list(batches(windows, recipe.batch_pieces))
+        epoch = list(batches([w for w in windows if w.sentence in sentences], recipe.batch_pieces))
         plan += shuffler.sample(epoch, len(epoch))
     return plan

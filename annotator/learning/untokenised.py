@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from annotator.language.segmentation import FULL_STOPS, cut_sentences, cut_tokens
 from annotator.learning.benchmarks import Benchmark
-from annotator.learning.model import Model, Prediction
+from annotator.learning.prediction import Prediction, Predictor
 
 JOINS_THE_LAST = re.compile(r"[.,;:!?)\]’…]+|n't|'(s|re|ve|ll|d|m)?", re.IGNORECASE)
 JOINS_THE_NEXT = ("(", "[", "‘")
@@ -36,7 +36,7 @@ def as_typed(sentences: Sequence[Sequence[str]]) -> tuple[str, list[list[int]]]:
     return text, starts
 
 
-def predict_untokenised(model: Model, test: Benchmark) -> list[Prediction]:
+def predict_untokenised(model: Predictor, test: Benchmark) -> list[Prediction]:
     """Each of the test's words gets the prediction for the token in which it begins."""
     predictions = []
     for _, rows in groupby(zip(test.documents, test.sentences, strict=True), lambda row: row[0]):

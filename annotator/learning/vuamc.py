@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.learning.corpora import existing
+from annotator.learning.examples import Example
 
 CORPUS_FILE = "vuamc/sentences.jsonl"
 HELD_OUT_SHARE = 0.07
@@ -29,9 +30,14 @@ def read_split(data: Path, split: str) -> list[Sentence]:
     return [sentence for sentence in map(_sentence, rows) if sentence.words]
 
 
-def training_texts(data: Path) -> tuple[list[Sentence], list[Sentence]]:
+def training_texts(data: Path) -> tuple[list[Example], list[Example]]:
     """Labelled sentences to train on, and held-out ones: the same for every model."""
-    return hold_out([sentence for sentence in read_split(data, "train") if sentence.labels], seed=0)
+    training, held = hold_out([s for s in read_split(data, "train") if s.labels], seed=0)
+    return examples(training), examples(held)
+
+
+def examples(sentences: list[Sentence]) -> list[Example]:
+    return [Example.of(s.words, s.labels or [None] * len(s.words)) for s in sentences]
 
 
 def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:

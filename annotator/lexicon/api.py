@@ -9,6 +9,7 @@ from annotator.lexicon import services
 from annotator.lexicon.models import Dictionary
 from annotator.procedure.record import Meaning
 from annotator.procedure.schema import Label, Name, Schema, Sparse, Text
+from annotator.projects import audit
 from annotator.projects.access import PROJECT, any_member, manager
 from annotator.projects.models import Member
 from annotator.web.routes import routes
@@ -81,11 +82,13 @@ def upload_dictionary(member: Member, files: list[File], query: DictionaryTitle)
     name = query.name or PurePath(files[0].name).stem[:200]
     edition = query.edition or f"uploaded {timezone.localdate()}"
     services.replace_dictionary(member.project, files[0], name, edition)
+    audit.record(member, "uploaded a dictionary", name)
 
 
 @routes.delete(f"{PROJECT}/dictionary", manager)
 def remove_dictionary(member: Member) -> None:
-    Dictionary.objects.filter(project=member.project).delete()
+    if Dictionary.objects.filter(project=member.project).delete()[0]:
+        audit.record(member, "removed the dictionary")
 
 
 @routes.put(f"{PROJECT}/lexicon", manager)

@@ -1,8 +1,8 @@
 """A record's label as one small number, so that a corpus can be counted as an array."""
 
-from typing import get_args
+from typing import cast, get_args
 
-from annotator.procedure.record import Relation, UnitRecord
+from annotator.procedure.record import Relation, Suggested, UnitRecord
 
 RELATIONS: tuple[Relation | None, ...] = (None, *get_args(Relation))
 UNSEEN, NONE, INDIRECT, DIRECT, IMPLICIT, DISCARDED = range(len(RELATIONS))
@@ -27,3 +27,10 @@ def label_of(code: int) -> str:
         return "flag"
     marks = [name for name, bit in (("borderline", BORDERLINE), ("flag", FLAG)) if code & bit]
     return " ".join([RELATIONS[code & RELATION] or "unseen", *marks])
+
+
+def suggested_as(code: int) -> Suggested | None:
+    """What a model would have had to suggest. None, for a word that is unseen or discarded."""
+    if code & RELATION == NONE:
+        return "flag" if code & FLAG else "none"
+    return cast(Suggested, RELATIONS[code & RELATION]) if is_mrw(code) else None

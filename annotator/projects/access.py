@@ -15,7 +15,10 @@ PROJECT = "projects/<int:project_id>"
 def _with_role(*roles: Role) -> Access:
     def access(request: Request, parts: dict[str, Any]) -> Member:
         member = Member.objects.select_related("project").get(
-            user=signed_in(request, parts), project=parts["project_id"], is_removed=False
+            user=signed_in(request, parts),
+            project=parts["project_id"],
+            is_removed=False,
+            project__deleted_at=None,
         )
         if member.role not in roles:
             raise ForbiddenError(f"Your role in this project, {member.role}, does not allow that.")

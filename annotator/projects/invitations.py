@@ -1,5 +1,3 @@
-import hashlib
-import secrets
 from datetime import timedelta
 from typing import cast
 
@@ -8,28 +6,32 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.errors import ForbiddenError
-from annotator.projects.models import Invitation, Project, Role
-from annotator.projects.services import add_member
+from annotator.accounts.tokens import hashed, new_secret
+from annotator.errors import ForbiddenError, UserError
+from annotator.projects import audit
+from annotator.projects.models import Invitation, Member, Project, Role
+from annotator.projects.services import add_member, lock
 
 VALID_FOR = timedelta(days=14)
 SPENT = "This invitation has been used, has expired or was withdrawn. Ask for a new one."
 
 
-def invite(project: Project, role: Role, seats: int) -> str:
-    """The token is shown once, and only its hash is kept."""
-    token = secrets.token_urlsafe(24)
-    expiry = timezone.now() + VALID_FOR
-    project.invitations.create(token_hash=_hash(token), role=role, seats=seats, expires_at=expiry)
+def invite(project: Project, role: Role, seats: int, member: Member | None) -> str:
+    token, expiry = new_secret(), timezone.now() + VALID_FOR
+    project.invitations.create(
+        token_hash=hashed(token), role=role, seats=seats, expires_at=expiry, member=member
+    )
     return token
 
 
 def usable() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(seats__gt=0, expires_at__gt=timezone.now())
+    return Invitation.objects.filter(
+        seats__gt=0, expires_at__gt=timezone.now(), project__deleted_at=None, member__user=None
+    )
 
 
 def find(token: str) -> Invitation:
-    if invitation := usable().filter(token_hash=_hash(token)).select_related("project").first():
+    if invitation := usable().filter(token_hash=hashed(token)).select_related("project").first():
         return invitation
     raise ForbiddenError(SPENT)
 
@@ -39,10 +41,13 @@ def accept(invitation: Invitation, user: User) -> None:
     """A member who opens the link, as its sender may to try it, takes no seat."""
     if invitation.project.members.filter(user=user, is_removed=False).exists():
         return
+    project = invitation.project
+    lock(project)
     if not usable().filter(pk=invitation.pk).update(seats=F("seats") - 1):
         raise ForbiddenError(SPENT)
-    add_member(invitation.project, user, cast(Role, invitation.role))
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+    if invitation.member_id:
+        if project.members.filter(user=user).exists():
+            raise UserError("You have been in this project before. Ask for an ordinary invitation.")
+        project.members.filter(pk=invitation.member_id).update(user=user)
+    member = add_member(project, user, cast(Role, invitation.role))
+    audit.record(member, f"joined as {invitation.role}")

@@ -1,9 +1,10 @@
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
 from django.db import models
 
 from annotator.accounts.models import User
+from annotator.database import Undeleted
 from annotator.procedure.rules import Rules
 
 Role = Literal["manager", "adjudicator", "annotator", "reader"]
@@ -11,7 +12,7 @@ OVERSEERS: tuple[Role, ...] = ("manager", "adjudicator")
 
 
 class Project(models.Model):
-    name = models.TextField(unique=True)
+    name = models.TextField()
     language = models.TextField()
     stored_rules = models.JSONField(default=dict)
     dictionary_name = models.TextField(blank=True)
@@ -19,6 +20,17 @@ class Project(models.Model):
     codebook_version = models.PositiveIntegerField(default=0)
     seed = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True)  # also while an archive is being restored into it
+
+    objects: ClassVar[Undeleted[Self]] = Undeleted()
+    everything: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["name"], condition=models.Q(deleted_at=None), name="one_project_of_a_name"
+            )
+        ]
 
     @cached_property
     def rules(self) -> Rules:
@@ -50,6 +62,19 @@ class Invitation(models.Model):
     role = models.TextField()
     seats = models.PositiveIntegerField()  # that are left
     expires_at = models.DateTimeField()
+    # An imported or restored annotator, whose work becomes the invited person's own.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+
+
+class Event(models.Model):
+    """A line of the audit log. One with no project is the administrator's to read."""
+
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="events")
+    at = models.DateTimeField(auto_now_add=True)
+    who = models.TextField()
+    action = models.TextField()
+    about = models.TextField(blank=True)
+    digest = models.TextField(blank=True)  # of the text that it is about, for a purge to find
 
 
 class Codebook(models.Model):

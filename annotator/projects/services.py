@@ -8,6 +8,7 @@ from annotator.language.tokens import WORD_CLASSES
 from annotator.procedure.rules import OPTIONAL_LAYERS, Rules
 from annotator.procedure.schema import Name, Sparse
 from annotator.procedure.steps import Procedure
+from annotator.projects import audit
 from annotator.projects.models import OVERSEERS, Codebook, Member, Project, Role
 
 OUTSIDE_DICTIONARIES = {
@@ -38,8 +39,9 @@ def create_project(new: NewProject, creator: User | None) -> Project:
         project.dictionary_name, project.dictionary_address = next(
             iter(OUTSIDE_DICTIONARIES.items())
         )
-    _save(project)
+    save_project(project)
     project_created.send(Project, project=project)
+    audit.record_in(project, creator.name if creator else None, "made the project")
     if first := creator or User.objects.filter(is_administrator=True).order_by("pk").first():
         add_member(project, first, "manager")
     return project
@@ -76,7 +78,7 @@ def configure(project: Project, name: str, rules: Rules, dictionary: tuple[str, 
     project.rules = rules
     project.name, project.stored_rules = name, rules.model_dump(mode="json")
     project.dictionary_name, project.dictionary_address = dictionary
-    _save(project, ["name", "stored_rules", "dictionary_name", "dictionary_address"])
+    save_project(project, ["name", "stored_rules", "dictionary_name", "dictionary_address"])
     if is_rescoped:
         scope_changed.send(Project, project=project)
 
@@ -125,7 +127,7 @@ def revise_codebook(author: Member, text: str, after_version: int) -> Codebook:
 
 def lock(project: Project) -> None:
     """Until the transaction ends, so that two changes to its texts or rounds take turns."""
-    Project.objects.select_for_update(no_key=True).only("pk").get(pk=project.pk)
+    Project.everything.select_for_update(no_key=True).only("pk").get(pk=project.pk)
 
 
 def free_name(name: str, taken: set[str]) -> str:
@@ -149,7 +151,7 @@ def _keep_a_manager(leaving: Member) -> None:
         raise UserError("A project needs a manager. Make someone else a manager first.")
 
 
-def _save(project: Project, fields: list[str] | None = None) -> None:
+def save_project(project: Project, fields: list[str] | None = None) -> None:
     try:
         with transaction.atomic():
             project.save(update_fields=fields)

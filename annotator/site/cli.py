@@ -18,6 +18,9 @@ USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
   mipvu suggest          suggest labels for a file
   mipvu train            train a suggestion model or the tagger
   mipvu evaluate         score a suggestion model
+  mipvu register-model   offer a Hugging Face model, a spaCy pipeline or a trained folder
+  mipvu backup           write everything to one file
+  mipvu restore          replace everything with a backup
   mipvu worker           run a worker on its own
   mipvu reset-password   make a link with which someone sets a new password
 

@@ -15,6 +15,11 @@ from annotator.errors import UserError
 
 THREADS = 8
 RESTART_SECONDS = 2
+# The proxy's own address is not known: in Docker it is not the loopback.
+PROXY: dict[str, Any] = {
+    "trusted_proxy": "*",
+    "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+}
 
 
 def listening_server(host: str, port: int) -> Any:
@@ -27,6 +32,7 @@ def listening_server(host: str, port: int) -> Any:
             threads=THREADS,
             connection_limit=500,
             max_request_body_size=settings.LARGEST_REQUEST,
+            **(PROXY if settings.IS_BEHIND_PROXY else {}),
         )
     except (OSError, ValueError, OverflowError) as error:
         raise UserError(

@@ -15,6 +15,7 @@ def _path(variable: str) -> Path | None:
 
 
 HOME = prepared_home(_path("MIPVU_HOME"))
+BACKUPS = _path("MIPVU_BACKUPS") or HOME / "backups"
 CORPORA = _path("MIPVU_CORPORA") or Path("../shared/data")
 ENCODER = _path("MIPVU_ENCODER")
 # Installed spaCy pipelines by language: "de=de_core_news_sm,nl=nl_core_news_sm".
@@ -33,8 +34,13 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if PUBLIC_URL.startswith("https:"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+IS_BEHIND_PROXY = PUBLIC_URL.startswith("https:")
+if IS_BEHIND_PROXY:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 DATABASES: dict[str, Any] = {
     "default": dj_database_url.parse(url)
@@ -45,7 +51,8 @@ DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # FULL: an answer that was reported saved is still there after a power cut.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # secure_delete: a purged text does not linger in the file's free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
@@ -64,6 +71,7 @@ APPS = [
     "findings",
     "suggestions",
     "exchange",
+    "trash",
 ]
 INSTALLED_APPS = [
     "django.contrib.contenttypes",
@@ -108,7 +116,10 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_REQUEST  # or each file of many would hold a descriptor open
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotator.accounts.tokens.BearerToken",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["annotator.web.responses.JsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "annotator.web.responses.error_response",
@@ -126,9 +137,18 @@ SPECTACULAR_SETTINGS = {
 JOB_KINDS = {
     "tokenise": ("texts", "annotator.corpus.tasks.tokenise_document"),
     "suggest": ("suggestions", "annotator.suggestions.tasks.suggest"),
+    "draft": ("senses", "annotator.suggestions.drafting.draft"),
+    "learn": ("learning", "annotator.suggestions.learning.learn"),
+    "restore": ("files", "annotator.exchange.tasks.restore"),
     "import": ("files", "annotator.exchange.tasks.import_files"),
     "export": ("files", "annotator.exchange.tasks.export"),
 }
+# What a worker does unasked, every few minutes.
+CHORES = [
+    "annotator.backups.shelf.back_up_daily",
+    "annotator.exchange.downloads.remove_old_files",
+    "annotator.trash.services.purge_expired",
+]
 
 LOGGING = {
     "version": 1,

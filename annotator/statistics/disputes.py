@@ -1,6 +1,6 @@
 """Which units stand, and which are in dispute."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from annotator.language.tokens import Span
 from annotator.procedure import codes
 from annotator.statistics.words import Bools, Hashes, Ints, Marks, are_mrw, differing, mixed, united
 
@@ -22,6 +23,7 @@ class Standing:
     """A row for each unit that stands, in the order of the texts."""
 
     codes: Ints
+    starts: Ints
     first_token: Ints
     units: Ints  # a column for each annotator: their unit that is this one, or -1
     decision: Ints  # the adjudicator's unit, or -1
@@ -79,15 +81,23 @@ class Comparison:
             labels[rows] |= marks.codes[its]
         first_token = np.searchsorted(self.words.ends, starts, "right")
         kept = self._are_units(sources, units, labels)
-        return Standing(labels[kept], first_token[kept], units[kept, :-1], units[kept, -1])
+        return Standing(
+            labels[kept], starts[kept], first_token[kept], units[kept, :-1], units[kept, -1]
+        )
 
     def covered(self, standing: Standing) -> Bools:
         """The tokens of the standing units."""
-        covered = np.zeros(len(self.words), bool)
-        columns = (*standing.units.T, standing.decision)
-        for marks, units in zip((*self.everyone, self.decided), columns, strict=True):
-            covered |= marks.covering(np.isin(np.arange(len(marks.codes)), units))
-        return covered
+        return np.asarray(self.word_codes(standing) != codes.UNSEEN)
+
+    def word_codes(self, standing: Standing) -> Ints:
+        """For each token, the standing label. A word is an MRW if any part of it is."""
+        best = np.zeros(len(self.words), np.int64)
+        for marks, units in self.sources(standing):
+            of_unit = np.zeros(len(marks.codes), np.int64)
+            of_unit[units[units >= 0]] = standing.codes[units >= 0]
+            pieces = of_unit[marks.piece_unit]
+            np.maximum.at(best, marks.piece_token, are_mrw(pieces) << 8 | pieces)
+        return best & 0xFF
 
     def mrw_shares(self, standing: Standing) -> list[float | None]:
         """Of the annotators who judged each unit, where there are several."""
@@ -102,11 +112,19 @@ class Comparison:
             y / n if n > 1 else None for y, n in zip(yes.tolist(), judges.tolist(), strict=True)
         ]
 
-    def sources(self, standing: Standing) -> Iterator[list[tuple[Marks, int]]]:
-        """For each standing unit, the units that it comes from."""
-        everyone = [*self.everyone, self.decided]
-        for row in np.column_stack([standing.units, standing.decision]).tolist():
-            yield [(marks, unit) for marks, unit in zip(everyone, row, strict=True) if unit >= 0]
+    def sources(self, standing: Standing) -> list[tuple[Marks, Ints]]:
+        """Each annotator and the adjudicator, with their unit for each standing one, or -1."""
+        columns = (*standing.units.T, standing.decision)
+        return list(zip((*self.everyone, self.decided), columns, strict=True))
+
+    def spans(self, standing: Standing) -> tuple[Ints, dict[int, list[Span]]]:
+        """Where each standing unit ends; and by its start, the spans of each that has several."""
+        ends, parts = np.zeros(len(standing.codes), np.int64), dict[int, list[Span]]()
+        for marks, units in self.sources(standing):
+            ends[units >= 0] = marks.ends[units[units >= 0]]
+            several = np.intersect1d(standing.starts[units >= 0], list(marks.parts))
+            parts |= {start: marks.parts[start] for start in several.astype(int).tolist()}
+        return ends, parts
 
     def _fingerprints(self, marks: Marks) -> Hashes:
         prints = marks.by_token(mixed(marks.cuts + (marks.codes & LABEL).astype(np.uint64)))

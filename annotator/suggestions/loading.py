@@ -2,24 +2,52 @@ from pathlib import Path
 
 from django.conf import settings
 
-from annotator.learning.model import Model, Weights
+from annotator.errors import UserError
+from annotator.learning.folders import Weights
+from annotator.learning.head import Features, HeadModel
+from annotator.learning.model import Model
+from annotator.learning.outside import Pipeline
+from annotator.learning.prediction import Predictor
 from annotator.learning.senses.ranker import SHIPPED, SenseRanker
 from annotator.progress import Progress, terminal_progress
+from annotator.projects.models import Project
+from annotator.suggestions.catalogue import catalogue
+
+DOWNLOADING = "Downloading the language model. This happens once."
 
 
 def graph_cache() -> Path:
     return settings.HOME / "models"
 
 
-def load_model(weights: Weights, progress: Progress) -> Model:
+def load_model(weights: Weights, progress: Progress) -> Predictor:
+    if weights.pipeline:
+        return Pipeline(weights)
     return Model(weights, graph_cache(), settings.ENCODER, progress)
+
+
+def load_features(language: str, progress: Progress) -> Features:
+    return Features(language, graph_cache(), settings.ENCODER, progress)
+
+
+def load_chosen(project: Project, name: str, progress: Progress) -> Predictor:
+    for learned in project.learned_models.defer("head"):
+        if learned.name == name:
+            return HeadModel(load_features(project.language, progress), bytes(learned.head))
+    weights = catalogue().get(name)
+    if not weights or weights.language != project.language:
+        raise UserError(
+            f"This server has no model “{name}” for the project’s language. A manager can choose "
+            "another on the Suggestions page."
+        )
+    return load_model(weights, progress)
 
 
 def load_ranker(progress: Progress, folder: Path = SHIPPED) -> SenseRanker:
     return SenseRanker(graph_cache(), settings.ENCODER, progress, folder)
 
 
-def model_in_terminal(weights: Weights) -> Model:
+def model_in_terminal(weights: Weights) -> Predictor:
     with terminal_progress("Downloading the encoder") as progress:
         return load_model(weights, progress)
 

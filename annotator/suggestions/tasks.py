@@ -1,18 +1,22 @@
 from bisect import bisect_right
+from functools import partial
 from itertools import groupby
+
+from cachetools import LRUCache
 
 from annotator.corpus.models import Document
 from annotator.corpus.queries import tokens_by_id
 from annotator.jobs.running import Run
-from annotator.learning.model import Model, Weights
-from annotator.suggestions.loading import load_model
+from annotator.learning.prediction import Predictor
+from annotator.suggestions.catalogue import catalogue
+from annotator.suggestions.loading import DOWNLOADING, load_chosen
 from annotator.suggestions.models import Suggestions
+from annotator.suggestions.services import preferences_of
 
-MODEL = "default"
 # Small enough that a text which someone has just opened need not wait.
 STRETCH_TOKENS = 1000
 
-_loaded: dict[str, Model] = {}
+_loaded: LRUCache[object, Predictor] = LRUCache(2)
 
 
 def suggest(run: Run) -> None:
@@ -31,16 +35,26 @@ def suggest(run: Run) -> None:
             return
     stretch = min(left, key=lambda stretch: stretch[-1].stop <= reading)
 
-    if MODEL not in _loaded:
-        note = "Downloading the language model. This happens once."
-        _loaded[MODEL] = load_model(Weights.find(MODEL), lambda n, of: run.progress(n, of, note))
+    preferences = preferences_of(run.job.project)
     words = [[document.text[tokens.starts[n] : tokens.ends[n]] for n in s] for s in stretch]
-    predictions = _loaded[MODEL].predict(words)
+    predictions = _model(run, preferences.model).predict(words, signals=preferences.signals)
     with run.pausing(len(done) + 1, len(stretches)) if len(left) > 1 else run.finishing():
         Suggestions.objects.create(
             tokenisation_id=document.tokenisation_id,
-            model=MODEL,
+            model=preferences.model,
             first_token=stretch[0].start,
             mrw=[round(p, 2) for prediction in predictions for p in prediction.mrw],
             labels=[label for prediction in predictions for label in prediction.labels],
         )
+
+
+def _model(run: Run, name: str) -> Predictor:
+    """A name can come to mean another model: by registering it again, or by a restored backup."""
+    project = run.job.project
+    if weights := catalogue().get(name):
+        key: object = name, project.language, (weights.folder / "model.json").stat().st_mtime
+    else:
+        key = name, project.pk, *project.learned_models.values_list("made_at", flat=True)
+    if key not in _loaded:
+        _loaded[key] = load_chosen(project, name, partial(run.progress, note=DOWNLOADING))
+    return _loaded[key]

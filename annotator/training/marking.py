@@ -86,7 +86,7 @@ def scores(assignments: QuerySet[Assignment]) -> list[Score]:
 
 def _with_records(reading: Reading, units: dict[int, QuerySet[Any]]) -> Marks:
     marks = reading.marks(units)
-    reading.read_records_of(marks, units)
+    reading.read_records(marks)
     return marks
 
 

@@ -1,7 +1,10 @@
+from typing import ClassVar, Self
+
 from django.db import models
 
 from annotator.coding.models import Assignment, LabelledUnit, Round
 from annotator.corpus.models import Document
+from annotator.database import Undeleted
 
 
 class KeyUnit(LabelledUnit):
@@ -9,6 +12,8 @@ class KeyUnit(LabelledUnit):
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="key")
     document = models.ForeignKey(Document, models.RESTRICT, related_name="+")
+
+    objects: ClassVar[Undeleted[Self]] = Undeleted("document__deleted_at")
 
 
 class Marking(models.Model):

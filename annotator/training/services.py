@@ -15,6 +15,7 @@ from annotator.corpus.services import add_texts, digest_of
 from annotator.errors import UserError
 from annotator.procedure.record import UnitRecord
 from annotator.procedure.schema import Name, Sparse
+from annotator.projects import audit
 from annotator.projects.models import Member, Project
 from annotator.resources import FIXTURES
 from annotator.training.models import KeyUnit
@@ -43,6 +44,7 @@ def create_training_round(manager: Member, plan: TrainingPlan) -> Round:
             name=plan.name, texts=list(key), annotators=plan.annotators, suggestions=False
         ),
     )
+    audit.record(manager, "started the training round", round.name)
     round.feedback = plan.feedback
     round.save(update_fields=["feedback"])
     KeyUnit.objects.bulk_create(

@@ -1,3 +1,5 @@
+import errno
+import logging
 from typing import Any
 
 from django.core.exceptions import (
@@ -5,6 +7,7 @@ from django.core.exceptions import (
     RequestDataTooBig,
     TooManyFilesSent,
 )
+from django.db import InterfaceError, OperationalError
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from pydantic_core import to_json
@@ -15,6 +18,13 @@ from rest_framework.views import exception_handler
 
 from annotator.errors import ForbiddenError, UserError
 from annotator.procedure.schema import Schema
+
+UNAVAILABLE = (
+    "The server cannot store or read anything just now: its database is away, or its disk is full. "
+    "Try again shortly, and tell its administrator if this goes on."
+)
+
+logger = logging.getLogger(__name__)
 
 
 class Problem(Schema):
@@ -38,6 +48,11 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return Response(Problem(detail="This does not exist, or is not yours to see."), 404)
         case RequestDataTooBig() | TooManyFilesSent():
             return Response(Problem(detail="That is too much at once. Send it in parts."), 413)
+        case OperationalError() | InterfaceError():
+            logger.warning("The database cannot be used: %s", error)
+            return Response(Problem(detail=UNAVAILABLE), 503)
+        case OSError(errno=errno.ENOSPC):
+            return Response(Problem(detail=UNAVAILABLE), 503)
         case UserError():
             status = 403 if isinstance(error, ForbiddenError) else 400
             return Response(Problem(detail=str(error)), status)

@@ -13,11 +13,13 @@ import { ConcordancePage } from "./findings/ConcordancePage";
 import { FindingsPage } from "./findings/FindingsPage";
 import { LexiconPage } from "./lexicon/LexiconPage";
 import { CodebookPage } from "./projects/CodebookPage";
+import { ProjectLog } from "./projects/Log";
 import { ProjectLayout } from "./projects/ProjectLayout";
 import { ProjectsPage } from "./projects/ProjectsPage";
 import { SettingsPage } from "./projects/SettingsPage";
 import { TeamPage } from "./projects/TeamPage";
 import { RoundsPage } from "./rounds/RoundsPage";
+import { SuggestionsPage } from "./suggestions/SuggestionsPage";
 import { TextsPage } from "./texts/TextsPage";
 import { ErrorPage, Loading } from "./ui/Page";
 import { WorkspacePage } from "./workspace/WorkspacePage";
@@ -53,6 +55,8 @@ const projectPages = [
   { path: "concordance", element: <ConcordancePage /> },
   { path: "lexicon", element: <LexiconPage /> },
   { path: "codebook", element: <CodebookPage /> },
+  { path: "suggestions", element: <SuggestionsPage /> },
+  { path: "log", element: <ProjectLog /> },
   { path: "export", element: <ExportPage /> },
   { path: "team", element: <TeamPage /> },
   { path: "settings", element: <SettingsPage /> },

@@ -16,6 +16,8 @@ PAGES = [
     "lexicon",
     "codebook",
     "export",
+    "suggestions",
+    "log",
     "team",
     "settings",
 ]

@@ -46,8 +46,9 @@ def test_a_sheet_is_corrected_imported_exported_and_restored(researcher, open_pa
     page.goto("/")
     page.get_by_role("button", name="Restore an archive").click()
     page.get_by_label("Archive", exact=True).set_input_files(files[1].path())
-    page.get_by_label("Name").fill(uuid.uuid4().hex)
+    page.get_by_label("Name").fill(name := uuid.uuid4().hex)
     page.get_by_role("button", name="Restore", exact=True).click()
+    page.get_by_role("link", name=name).click()
     expect(page.get_by_role("row", name="pilot")).to_be_visible()
 
 

@@ -2,7 +2,8 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.support.server import PASSWORD, eventually
+from tests.support.server import PASSWORD
+from tests.support.waiting import eventually
 from tests.support.workspace import Workspace
 
 

@@ -35,14 +35,6 @@ def test_a_bad_upload_names_the_file_and_stores_nothing(study, content, cause):
     assert not Document.objects.exists()
 
 
-def test_an_annotated_text_cannot_be_deleted(study):
-    kept, other = study.add("Time flies."), study.add("Other words.", "Other")
-    study.manager.label(study.assignment(study.manager, kept), "-m")
-    assert study.manager.request("DELETE", f"{study.path}/texts/{kept}").status_code == 400
-    study.manager.call("DELETE", f"{study.path}/texts/{other}")
-    assert Document.objects.get().pk == kept
-
-
 def test_corrections_keep_the_columns_in_step_and_every_judgement(study):
     text = "They turned the offer down, of course. It spread. Time flies, they say."
     document = study.add(text)

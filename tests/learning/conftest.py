@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from annotator.learning.model import Model, Weights
+from annotator.learning.folders import SHIPPED, Weights
+from annotator.learning.model import Model
 from annotator.learning.senses.ranker import SenseRanker
 
 
@@ -23,7 +24,7 @@ def graphs(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model(graphs):
     folder = os.environ.get("MIPVU_ENCODER")
-    return Model(Weights.find("default"), graphs, Path(folder) if folder else None)
+    return Model(Weights.read(SHIPPED / "default"), graphs, Path(folder) if folder else None)
 
 
 @pytest.fixture(scope="session")

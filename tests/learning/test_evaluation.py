@@ -4,26 +4,42 @@ import pytest
 from annotator.errors import UserError
 from annotator.learning import benchmarks, vuamc
 from annotator.learning.benchmarks import Benchmark
-from annotator.learning.model import Prediction
-from annotator.learning.scoring import Score, auc, best_threshold, calibration_error, score
+from annotator.learning.examples import Example
+from annotator.learning.prediction import Prediction
+from annotator.learning.scoring import (
+    Score,
+    auc,
+    best_threshold,
+    calibration,
+    calibration_error,
+    score,
+)
 from annotator.learning.untokenised import as_typed, predict_untokenised
 
 
 def sentence(labels):
-    return vuamc.Sentence("text", "news", ["word"] * len(labels), labels, [])
+    return Example.of(["word"] * len(labels), labels)
 
 
 def test_any_kind_of_mrw_counts_and_unlabelled_sentences_do_not():
-    unlabelled = vuamc.Sentence("text", "news", ["word"], None, [])
+    unlabelled = sentence([None])
     sentences = [sentence(["indirect", "direct", "flag", "none", "indirect"]), unlabelled]
     labels = [["direct", "none", "indirect", "none", "none"], ["indirect"]]
     predictions = [Prediction([], row) for row in labels]
     assert score(sentences, predictions) == Score(50.0, 33.3, 40.0, 3)
 
 
-def test_the_threshold_is_in_the_middle_of_the_gap():
-    prediction = Prediction([0.1, 0.295, 0.5, 0.9], [])
-    assert best_threshold([sentence(["none", "none", "direct", "indirect"])], [prediction]) == 0.4
+def test_calibration_undoes_a_distortion_and_the_threshold_is_where_f1_peaks():
+    generator = np.random.default_rng(0)
+    true = generator.beta(0.2, 1, 40_000).clip(1e-6, 1 - 1e-6)
+    wanted, logs = generator.random(len(true)) < true, np.full((len(true), 5), -50.0)
+    logs[:, 0], logs[:, 1] = 0, 2 * np.log(true / (1 - true)) + 1
+    assert calibration(wanted, logs) == pytest.approx((0.5, -0.5), abs=0.04)
+
+    def f1(threshold):
+        return Score.between(wanted, true >= threshold).f1
+
+    assert f1(best_threshold(wanted, true)) >= max(map(f1, np.arange(0.1, 0.9, 0.01))) - 0.3
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -67,7 +83,9 @@ def test_the_tests_have_their_published_sizes(data):
 
 
 def test_no_text_is_on_two_sides(data):
-    training, held_out = ({s.document for s in side} for side in vuamc.training_texts(data))
+    sides = vuamc.hold_out([s for s in vuamc.read_split(data, "train") if s.labels], seed=0)
+    assert [len(side) for side in sides] == [len(side) for side in vuamc.training_texts(data)]
+    training, held_out = ({s.document for s in side} for side in sides)
     tested = {*benchmarks.read_vua18(data)[0].documents, *benchmarks.read_vua20(data).documents}
     assert len(tested) == 27
     assert len(training | held_out | tested) == len(training) + len(held_out) + len(tested)

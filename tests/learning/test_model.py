@@ -4,9 +4,10 @@ import pytest
 from annotator.errors import UserError
 from annotator.learning import vuamc
 from annotator.learning.flags import Signals
-from annotator.learning.model import Weights, decide
+from annotator.learning.prediction import decide
 from annotator.learning.recipe import RECIPES
 from annotator.learning.scoring import score
+from annotator.suggestions.catalogue import find_weights
 
 
 def test_the_same_word_is_told_apart_by_its_context(model):
@@ -64,12 +65,12 @@ def test_a_signal_is_a_flag_only_with_evidence():
 
 
 def test_shipped_weights_are_of_the_recipe_that_train_uses():
-    assert Weights.find("default").recipe == RECIPES["default"]
+    assert find_weights("default").recipe == RECIPES["default"]
 
 
 def test_an_unknown_model_is_answered_with_the_known():
     with pytest.raises(UserError, match="Name one of default, or a folder"):
-        Weights.find("best")
+        find_weights("best")
 
 
 @pytest.mark.parametrize(
@@ -78,4 +79,4 @@ def test_an_unknown_model_is_answered_with_the_known():
 def test_bad_settings_name_their_file(tmp_path, text, cause):
     (tmp_path / "model.json").write_text(text)
     with pytest.raises(UserError, match=f"model.json is not as .* {cause}"):
-        Weights.find(str(tmp_path))
+        find_weights(str(tmp_path))

@@ -1,15 +1,12 @@
 """The graph, on a tiny encoder, against the transformer's arithmetic written out."""
 
-import json
 import random
 from dataclasses import replace
 
 import numpy as np
 import onnx
 import pytest
-from safetensors.numpy import save_file
-from scipy.special import erf, softmax
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from safetensors.numpy import load_file, save_file
 
 from annotator.errors import TemporaryError, UserError
 from annotator.learning.encoder import fetch_encoder
@@ -18,71 +15,9 @@ from annotator.learning.pieces import WINDOW_PIECES, PieceCutter, batches
 from annotator.learning.recipe import RECIPES, Recipe
 from annotator.learning.untokenised import repaired
 from annotator.progress import unreported
+from tests.learning.tiny import by_hand, write_encoder
 
-SIZE, HEADS, LETTERS = 32, 2, "abcdefgh-"
 RECIPE = Recipe(layers=2, rank=2, alpha=4)
-PARTS = ["attention.self.query", "attention.self.key", "attention.self.value"]
-PARTS += ["attention.output.dense", "intermediate.dense", "output.dense"]
-
-
-def write_encoder(folder, kind):
-    """Gives its weights with the adapter merged in. The lower layer has no adapter."""
-    generator = np.random.default_rng(0)
-
-    def noise(*shape):
-        return generator.normal(0, 0.2, shape).astype(np.float32)
-
-    weights = {
-        f"embeddings.{name}_embeddings.weight": noise(rows, SIZE)
-        for name, rows in (("word", 11), ("position", 300), ("token_type", 1))
-    }
-    norms = ["embeddings"]
-    adapter = {"classifier.weight": noise(5, SIZE), "classifier.bias": noise(5)}
-    prefix = "roberta." if kind == "roberta" else ""
-    for layer in ("encoder.layer.0", "encoder.layer.1"):
-        norms += [f"{layer}.attention.output", f"{layer}.output"]
-        for part in PARTS:
-            weights[f"{layer}.{part}.weight"] = noise(SIZE, SIZE)
-            weights[f"{layer}.{part}.bias"] = noise(SIZE)
-    for name in norms:
-        weights[f"{name}.LayerNorm.weight"] = 1 + noise(SIZE)
-        weights[f"{name}.LayerNorm.bias"] = noise(SIZE)
-    save_file({prefix + name: w for name, w in weights.items()}, folder / "model.safetensors")
-    for name in (f"encoder.layer.1.{part}" for part in PARTS):
-        down, up = noise(2, SIZE), noise(SIZE, 2)
-        adapter |= {f"{prefix}{name}.lora_A.weight": down, f"{prefix}{name}.lora_B.weight": up}
-        weights[f"{name}.weight"] += 2 * up @ down
-    save_file(adapter, folder / "adapter.safetensors")
-
-    config = {"model_type": kind, "hidden_size": SIZE, "num_attention_heads": HEADS}
-    config |= {"pad_token_id": 1, "layer_norm_eps": 1e-5}
-    (folder / "config.json").write_text(json.dumps(config))
-    tokenizer = Tokenizer(models.BPE({p: n for n, p in enumerate(["<s>", "</s>", *LETTERS])}, []))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    tokenizer.post_processor = processors.BertProcessing(("</s>", 1), ("<s>", 0))
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return weights | adapter
-
-
-def by_hand(weights, pieces, first_position):
-    def linear(x, name):
-        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
-
-    def norm(x, name):
-        x = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
-        return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
-
-    x = weights["embeddings.word_embeddings.weight"][pieces]
-    x = x + weights["embeddings.position_embeddings.weight"][first_position:][: len(pieces)]
-    x = norm(x + weights["embeddings.token_type_embeddings.weight"], "embeddings")
-    for layer in ("encoder.layer.0", "encoder.layer.1"):
-        heads = zip(*(np.hsplit(linear(x, f"{layer}.{p}"), HEADS) for p in PARTS[:3]), strict=True)
-        seen = np.hstack([softmax(q @ k.T / np.sqrt(SIZE / HEADS), 1) @ v for q, k, v in heads])
-        x = norm(x + linear(seen, f"{layer}.{PARTS[3]}"), f"{layer}.attention.output")
-        wide = linear(x, f"{layer}.{PARTS[4]}")
-        wide = wide * (1 + erf(wide / np.sqrt(2))) / 2
-        x = norm(x + linear(wide, f"{layer}.{PARTS[5]}"), f"{layer}.output")
-    return linear(x, "classifier")
 
 
 def network(folder, **options):
@@ -185,3 +120,24 @@ def test_every_word_is_read_exactly_once(tmp_path, seed):
 )
 def test_only_misread_utf8_is_repaired(word, meant):
     assert repaired(word) == meant
+
+
+def test_damping_a_large_input_changes_nothing_but_the_rounding(tmp_path):
+    weights = write_encoder(tmp_path, "roberta")
+    adapter, peaks = load_file(tmp_path / "adapter.safetensors"), np.ones(32, np.float32)
+    peaks[3] = 9
+    adapter["roberta.encoder.layer.1.intermediate.dense.peaks"] = peaks
+    save_file(adapter, tmp_path / "adapter.safetensors")
+    (found,) = network(tmp_path).word_vectors([["g", "a"]])
+    graph = onnx.load(next(tmp_path.glob("cache/*/model.onnx"))).graph
+    assert [node.op_type for node in graph.node].count("Mul") == 1
+    assert found == pytest.approx(by_hand(weights, [0, 8, 2, 1], 2)[1:3], abs=0.2)
+
+
+def test_sentences_that_are_read_together_each_get_their_own_rows(tmp_path):
+    weights = write_encoder(tmp_path, "roberta")
+    reader = network(tmp_path, quantisation="none", passage_words=4)
+    first, empty, second, third = reader.word_vectors([["a", "-"], [], ["b", "-"], ["c"]])
+    together = by_hand(weights, [0, 2, 10, 3, 10, 1], 2)[1:5]
+    assert np.concatenate([first, empty, second]) == pytest.approx(together, abs=0.005)
+    assert third == pytest.approx(by_hand(weights, [0, 4, 1], 2)[1:2], abs=0.005)

@@ -11,16 +11,22 @@ import zipfile
 
 import pytest
 from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from drf_spectacular.generators import SchemaGenerator
 
+from annotator.coding.models import Assignment
 from annotator.jobs.running import run_due
 from tests.support.study import Person, Study
 
-SECRET = {"basic": {"gloss": "SECRET"}, "source_domain": "SECRET", "comment": "SECRET"}
+SECRET = {"suggested": "direct"} | {
+    "basic": {"gloss": "SECRET"},
+    "source_domain": "SECRET",
+    "comment": "SECRET",
+}
 OPEN_TO_ANYONE = {"session", "setup", "password/reset", "invitations/{token}"}
-VARYING = re.compile(rb"\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+")
+VARYING = re.compile(rb'\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+|"done":\d+,"total":\d+')
 
 
 def attempts(study, colleague, blind):
@@ -33,6 +39,8 @@ def attempts(study, colleague, blind):
     return {
         "look_up": [{"words": [["storm", "NOUN"]]}],
         "read_concordance": [{"lemma": "storm"}],
+        "list_like_cases": [{"lemma": "storm", "start": 0}],
+        "list_doubts": [{"state": state} for state in ("missed", "over_marked")],
         "read_findings": sources,
         "download_findings": [source | {"kind": "html"} for source in sources],
         "download_report": [{"kind": kind} for kind in kinds],
@@ -82,7 +90,7 @@ def exported(person, study, name, response):
     run_due("files")
     path = f"{study.path}/exports"
     found = [person.request("GET", its) for its in (path, f"{path}/{response.json()['id']}/file")]
-    shutil.rmtree(settings.HOME / "exports", ignore_errors=True)
+    shutil.rmtree(settings.HOME / "exports" / str(response.json()["id"]), ignore_errors=True)
     return b"".join(map(unpacked, found))
 
 
@@ -100,12 +108,22 @@ def world(study):
     ids["round_id"].append(study.new_round(*annotators, colleague, name="Blind", suggestions=True))
     ids["assignment_id"] = [study.assignment(person) for person in (*annotators, colleague)]
     ids["member_id"] = [study.member(people["annotator"])]
+    Assignment.objects.update(saw_suggestions=True)
+    ids["text_id"].append(study.add("It was deleted.", "Deleted"))
+    study.manager.call("DELETE", f"{study.path}/texts/{ids['text_id'][-1]}")
+    ids["export_id"] = [study.manager.post(f"{study.path}/exports", format="csv")["id"]]
+    files = [SimpleUploadedFile("sheet.csv", b"word,mrw\nstorm,1\nbroke,0")]
+    ids["import_id"] = [study.manager.call("POST", f"{study.path}/imports", files=files)["id"]]
+    run_due("files")
+    # A purge takes the export's file away, and no rollback brings that back.
+    shutil.copytree(settings.HOME / "exports", settings.HOME / "kept", dirs_exist_ok=True)
     for person in annotators:
         person.label(study.assignment(person), "--m")
     return people, colleague, ids
 
 
 def walk_with(labels, details, person, study, colleague, ids):
+    shutil.copytree(settings.HOME / "kept", settings.HOME / "exports", dirs_exist_ok=True)
     with transaction.atomic():
         colleague.label(study.assignment(colleague), labels, details)
         colleague.write(
@@ -145,3 +163,36 @@ def test_a_stranger_and_a_member_of_another_project_get_nothing(study, world):
             is_projects = "{project_id}" in route or "{assignment_id}" in route
             if is_projects or (person is stranger and route not in {*OPEN_TO_ANYONE, "password"}):
                 assert status == refusal, route
+
+
+# Everything else that names a project is for its managers alone.
+FOR_READERS = {
+    *("read_project", "list_codebooks", "list_members", "read_background", "list_texts"),
+    *("list_dictionaries", "list_domains", "read_lexicon", "list_rounds", "list_assignments"),
+    *("list_reports", "read_report", "list_items", "download_report", "list_cases", "list_scores"),
+    *("read_findings", "download_findings", "list_uses", "download_uses"),
+    *("list_models", "read_uptake"),
+}
+FOR_ANNOTATORS = FOR_READERS | {"add_remark", "retry_background"}
+FOR_ADJUDICATORS = FOR_ANNOTATORS | {
+    *("read_progress", "list_late_changes", "make_report", "decide", "list_doubts"),
+    *("start_export", "list_exports", "cancel_export", "download_export"),
+}
+
+
+@pytest.mark.parametrize(
+    ("role", "allowed"),
+    [("reader", FOR_READERS), ("annotator", FOR_ANNOTATORS), ("adjudicator", FOR_ADJUDICATORS)],
+)
+def test_each_role_gets_only_its_own_routes_jobs_and_assignments(study, world, role, allowed):
+    people, colleague, ids = world
+    own = [row["id"] for row in people[role].get(f"{study.path}/assignments")]
+    answers = walk(people[role], study, ids, attempts(study, colleague, "Blind"))
+    let_in = set()
+    for (route, name, number, _), (status, _) in answers.items():
+        if route.startswith("projects/{") and status != 403:
+            let_in.add(name)
+        is_anothers = "{assignment_id}" in route and number not in own
+        if is_anothers or re.search(r"\{(export|import)_id\}", route):
+            assert status in (403, 404), route
+    assert let_in == allowed

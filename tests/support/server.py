@@ -3,39 +3,31 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
+
+from tests.support.services import free_port, own_share
+from tests.support.waiting import eventually
 
 PASSWORD = "a long enough password"
 # Set MIPVU_COMMAND to put an installed `mipvu` through the same tests.
 COMMAND = os.environ.get("MIPVU_COMMAND", "").split() or [sys.executable, "-m", "annotator"]
 
-Found = TypeVar("Found")
-
-
-def eventually(check: Callable[[], Found | None], seconds: float = 60) -> Found:
-    deadline = time.monotonic() + seconds
-    while not (found := check()):
-        assert time.monotonic() < deadline, f"Still not so after {seconds} s."
-        time.sleep(0.05)
-    return found
-
 
 class Server:
+    """On SQLite; or, if DATABASE_URL and REDIS_URL are set, on a new database of each."""
+
     def __init__(self, home: Path, environment: Mapping[str, str] | None = None) -> None:
         self.home = home
         home.mkdir(parents=True, exist_ok=True)
-        inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
-        self.environment = {**inherited, "MIPVU_HOME": str(home), **(environment or {})}
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.environment = {**os.environ, "MIPVU_HOME": str(home), **own_share(os.environ)}
+        self.environment |= environment or {}
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
 
@@ -60,8 +52,8 @@ class Server:
     def log(self) -> str:
         return (self.home / "log").read_text(encoding="utf-8")
 
-    def setup_link(self) -> str:
-        return str(re.findall(r"http\S+/setup/\S+", self.log())[0])
+    def setup_link(self, log: str = "") -> str:
+        return str(re.findall(r"http\S+/setup/\S+", log or self.log())[0])
 
     def run(self, *arguments: object) -> subprocess.CompletedProcess[str]:
         command = [*COMMAND, *map(str, arguments)]
@@ -69,10 +61,10 @@ class Server:
             command, env=self.environment, cwd=self.home, capture_output=True, encoding="utf-8"
         )
 
-    def first_account(self, name: str = "Researcher") -> "Client":
+    def first_account(self, log: str = "") -> "Client":
         client = Client(self.url)
-        token = self.setup_link().rpartition("/")[2]
-        client.post("setup", name=name, password=PASSWORD, token=token)
+        token = self.setup_link(log).rpartition("/")[2]
+        client.post("setup", name="Researcher", password=PASSWORD, token=token)
         return client
 
 

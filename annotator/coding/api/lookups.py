@@ -26,6 +26,11 @@ class Lemma(Schema):
     lemma: Label
 
 
+class Likeness(Lemma):
+    sense: Label = ""
+    start: int = Field(ge=0, lt=2**31, description="Of the word itself, which is left out.")
+
+
 @routes.post(f"{ASSIGNMENT}/entries", its_annotator)
 def look_up(assignment: Assignment, body: Lookup) -> list[Entry]:
     """An entry for each word, in order."""
@@ -39,6 +44,12 @@ def look_up(assignment: Assignment, body: Lookup) -> list[Entry]:
 @routes.get(f"{ASSIGNMENT}/concordance", its_annotator)
 def read_concordance(assignment: Assignment, query: Lemma) -> concordance.Concordance:
     return concordance.concordance(assignment, query.lemma.lower())
+
+
+@routes.get(f"{ASSIGNMENT}/like-cases", its_annotator)
+def list_like_cases(assignment: Assignment, query: Likeness) -> list[concordance.LikeCase]:
+    """In a blind round, only the caller's own."""
+    return concordance.like_cases(assignment, query.lemma.lower(), query.sense, query.start)
 
 
 @routes.get(f"{ASSIGNMENT}/consistency", its_annotator)

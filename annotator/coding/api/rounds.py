@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import Count, F, Max, Q, Sum
 
 from annotator.coding import rounds
@@ -8,6 +9,7 @@ from annotator.coding.models import Change, Plan, Round
 from annotator.coding.visibility import visible_assignments, visible_rounds
 from annotator.errors import UserError
 from annotator.procedure.schema import Name, Schema
+from annotator.projects import audit
 from annotator.projects.access import PROJECT, any_member, manager, overseer
 from annotator.projects.models import Member
 from annotator.web.routes import routes
@@ -64,30 +66,45 @@ def list_rounds(member: Member) -> list[RoundView]:
 
 
 @routes.post(f"{PROJECT}/rounds", manager)
+@transaction.atomic
 def create_round(member: Member, body: rounds.RoundPlan) -> RoundView:
     round = rounds.create_round(member.project, body)
+    audit.record(member, "started the round", round.name)
     return _view(round, visible_rounds(member).contains(round))
 
 
 @routes.put(ROUND, manager)
+@transaction.atomic
 def configure_round(member: Member, round_id: int, body: RoundSettings) -> None:
     round = member.project.rounds.get(pk=round_id)
     if round.closed_at and body.suggestions != round.suggestions:
         raise UserError("This round is closed.")
+    if body.name != round.name:
+        audit.record(member, "renamed a round", f"{round.name} → {body.name}")
+    if body.suggestions != round.suggestions:
+        setting = {True: "on", False: "off", None: "to their default"}[body.suggestions]
+        audit.record(member, f"set suggestions {setting} in", body.name)
     round.name, round.suggestions = body.name, body.suggestions
     rounds.save_round(round, ["name", "suggestions"])
 
 
 @routes.post(f"{ROUND}/close", manager)
+@transaction.atomic
 def close_round(member: Member, round_id: int) -> None:
-    rounds.close_round(member.project.rounds.get(pk=round_id))
+    round = member.project.rounds.get(pk=round_id)
+    if not round.closed_at:
+        audit.record(member, "closed the round", round.name)
+    rounds.close_round(round)
 
 
 @routes.post(f"{ROUND}/reassign", manager)
+@transaction.atomic
 def reassign_texts(member: Member, round_id: int, body: Handover) -> Handed:
     project = member.project
     giver, taker = project.members.get(pk=body.giver), project.members.get(pk=body.taker)
-    return Handed(texts=rounds.reassign(project.rounds.get(pk=round_id), giver, taker))
+    round = project.rounds.get(pk=round_id)
+    audit.record(member, "reassigned texts", f"{round.name}: {giver.name} → {taker.name}")
+    return Handed(texts=rounds.reassign(round, giver, taker))
 
 
 @routes.get(f"{ROUND}/progress", overseer)

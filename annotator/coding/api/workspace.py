@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 from pydantic import Field
 from rest_framework.response import Response
 
-from annotator.coding.access import ASSIGNMENT, its_annotator
+from annotator.coding.access import ASSIGNMENT, its_annotator, its_annotator_even_if_deleted
 from annotator.coding.changes import Addition, Result, Write, apply_writes
 from annotator.coding.models import Assignment, Change, Outcome
 from annotator.coding.proposals import proposed_units
@@ -132,7 +132,7 @@ def open_assignment(assignment: Assignment) -> Workspace:
     return cast(Workspace, workspace)
 
 
-@routes.post(f"{ASSIGNMENT}/changes", its_annotator)
+@routes.post(f"{ASSIGNMENT}/changes", its_annotator_even_if_deleted)
 def save_changes(assignment: Assignment, body: Writes) -> Results:
     """The status is 409, with the same body, if any write was not saved."""
     if assignment.member.role == "reader":

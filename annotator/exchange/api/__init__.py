@@ -1,3 +1,3 @@
-from annotator.exchange.api import exports, imports, sheets
+from annotator.exchange.api import archives, exports, imports, sheets
 
-__all__ = ["exports", "imports", "sheets"]
+__all__ = ["archives", "exports", "imports", "sheets"]

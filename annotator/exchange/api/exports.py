@@ -1,5 +1,3 @@
-from datetime import datetime
-
 from django.db.models import QuerySet
 from django.http import FileResponse
 
@@ -8,20 +6,15 @@ from annotator.exchange.archive import check_may_archive
 from annotator.exchange.downloads import file_of
 from annotator.exchange.exports import SUFFIXES, Exported, ExportRequest
 from annotator.jobs import services as jobs
-from annotator.jobs.models import Job, State
-from annotator.procedure.schema import Schema
+from annotator.jobs.api import JobView
+from annotator.jobs.models import Job
+from annotator.projects import audit
 from annotator.projects.access import PROJECT, overseer
 from annotator.projects.models import Member
 from annotator.web.routes import routes
 
 
-class ExportView(Schema):
-    id: int
-    state: State
-    done: int
-    total: int
-    note: str
-    created_at: datetime
+class ExportView(JobView):
     exported: Exported | None
 
 
@@ -50,6 +43,7 @@ def download_export(member: Member, export_id: int) -> FileResponse:
     job = _own(member).get(pk=export_id, state="done")
     if not file_of(job).exists():
         raise UserError("This file is no longer on the server. Export it again.")
+    audit.record(member, "downloaded an export", job.result["format"])
     name = job.result["name"] + SUFFIXES[job.result["format"]]
     return FileResponse(file_of(job).open("rb"), as_attachment=True, filename=name)
 
@@ -59,5 +53,4 @@ def _own(member: Member) -> QuerySet[Job]:
 
 
 def _view(job: Job) -> ExportView:
-    shown = {name: getattr(job, name, None) for name in ExportView.model_fields}
-    return ExportView.model_validate(shown | {"exported": job.result or None})
+    return ExportView.of(job, exported=job.result or None)

@@ -5,8 +5,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import Field
 
-from annotator.accounts.access import signed_in
-from annotator.accounts.models import User
 from annotator.errors import UserError
 from annotator.exchange import archive, imports, uploads
 from annotator.exchange.imports import SheetReading, Summary
@@ -16,25 +14,19 @@ from annotator.formats.files import File
 from annotator.formats.plain_text import read_text
 from annotator.formats.reading import ReadingChoices, is_plain_text
 from annotator.jobs import services as jobs
-from annotator.jobs.models import Job, State
-from annotator.procedure.schema import Label, Name, Schema, Sparse
-from annotator.progress import unreported
+from annotator.jobs.api import JobView
+from annotator.jobs.models import Job
+from annotator.procedure.schema import Label, Sparse
 from annotator.projects.access import PROJECT, manager
-from annotator.projects.api.projects import ProjectView, read_project
 from annotator.projects.models import Member
 from annotator.web.routes import routes
 
 IMPORT = f"{PROJECT}/imports/<int:import_id>"
 
 
-class ImportView(Schema):
+class ImportView(JobView):
     """When it is done, it has either `added`, or a `reading` that waits to be confirmed."""
 
-    id: int
-    state: State
-    done: int
-    total: int
-    note: str
     files: list[str]
     choices: ReadingChoices
     reading: SheetReading | None = None
@@ -47,21 +39,18 @@ class ImportRequest(Sparse):
     is_confirmed: bool = Field(False, description="Otherwise the files are only read again.")
 
 
-class Decoding(Sparse):
+class ImportOptions(Sparse):
     encoding: Label | None = None
-
-
-class Restoring(Sparse):
-    name: Name | None = Field(None, description="By default, the one in the archive.")
+    is_confirmed: bool = Field(False, description="No preview, unless the files raise a question.")
 
 
 @routes.post(f"{PROJECT}/imports", manager)
-def start_import(member: Member, files: list[File], query: Decoding) -> ImportView:
+def start_import(member: Member, files: list[File], query: ImportOptions) -> ImportView:
     """Plain texts are added at once. Anything else is read by the worker."""
     project, choices = member.project, ReadingChoices(encoding=query.encoding)
     if found := next(filter(archive.is_archive, files), None):
         raise found.error("this is a project archive. Restore it from the list of projects.")
-    arguments = {"files": [file.name for file in files], "is_confirmed": False}
+    arguments = {"files": [file.name for file in files], "is_confirmed": query.is_confirmed}
     fields: dict[str, Any] = {
         "owner": member,
         "arguments": arguments | {"choices": choices.model_dump()},
@@ -114,19 +103,10 @@ def cancel_import(member: Member, import_id: int) -> None:
     uploads.discard(job)
 
 
-@routes.post("archives", signed_in)
-def restore_archive(user: User, files: list[File], query: Restoring) -> ProjectView:
-    if len(files) > 1:
-        raise UserError("Restore one archive at a time.")
-    project = archive.restore(files[0], query.name, user, unreported)
-    return read_project(project.members.get(user=user))
-
-
 def _own(member: Member) -> QuerySet[Job]:
     return Job.objects.filter(kind="import", owner=member)
 
 
 def _view(job: Job) -> ImportView:
-    shown = {name: getattr(job, name) for name in ("id", "state", "done", "total", "note")}
     given = {name: job.arguments[name] for name in ("files", "choices")}
-    return ImportView.model_validate(shown | given | job.result)
+    return ImportView.of(job, **given, **job.result)

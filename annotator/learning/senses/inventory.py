@@ -1,6 +1,5 @@
 """A word's senses as the rankers see them, whichever dictionary they come from."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -51,15 +50,7 @@ class Use:
 def wordnet_entry(lemma: str, pos: str) -> Entry:
     """`pos` is a Universal tag. A content word that is not listed in it gets every class."""
     lemma, pos = lemma.lower().replace("_", " "), WORDNET_CLASSES.get(pos, pos)
-    rows = wordnet._query(
-        "SELECT pos, key, gloss, examples, words, frequency FROM sense "
-        "JOIN synset ON synset.id = synset WHERE lemma = ? ORDER BY pos, number",
-        lemma,
-    )
+    listed = wordnet.senses(lemma)
     # The preposition "in" is not an inch.
-    kept = [row for row in rows if row[0] == pos] or (rows if pos in OPEN_CLASSES else [])
-    senses = [
-        Sense(key, gloss, json.loads(examples), json.loads(synonyms), frequency)
-        for _, key, gloss, examples, synonyms, frequency in kept
-    ]
-    return Entry(lemma, senses)
+    kept = [s for s in listed if s.pos == pos] or (listed if pos in OPEN_CLASSES else [])
+    return Entry(lemma, [Sense(s.key, s.gloss, s.examples, s.synonyms, s.frequency) for s in kept])

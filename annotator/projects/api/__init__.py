@@ -1,3 +1,3 @@
-from annotator.projects.api import projects, team
+from annotator.projects.api import log, projects, team
 
-__all__ = ["projects", "team"]
+__all__ = ["log", "projects", "team"]

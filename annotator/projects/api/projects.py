@@ -1,7 +1,8 @@
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import StringConstraints
+from django.db import transaction
+from pydantic import Field, StringConstraints
 
 from annotator.accounts.access import signed_in
 from annotator.accounts.models import User
@@ -9,7 +10,7 @@ from annotator.language.languages import language_codes
 from annotator.language.tokens import WORD_CLASSES
 from annotator.procedure.rules import OPTIONAL_LAYERS, Layer, Rules
 from annotator.procedure.schema import Label, Name, Schema, Text
-from annotator.projects import services
+from annotator.projects import audit, services
 from annotator.projects.access import PROJECT, any_member, manager
 from annotator.projects.models import Member, Role
 from annotator.web.routes import routes
@@ -45,7 +46,7 @@ class CodebookVersion(Schema):
 
 class Revision(Schema):
     text: Annotated[str, StringConstraints(max_length=500_000, pattern=r"^[^\x00]*$")]
-    after_version: int
+    after_version: int = Field(ge=0, lt=2**30)
 
 
 @routes.get("choices", signed_in)
@@ -61,7 +62,9 @@ def list_choices(user: User) -> Choices:
 
 @routes.get("projects", signed_in)
 def list_projects(user: User) -> list[ProjectView]:
-    members = user.memberships.filter(is_removed=False).select_related("project")
+    members = user.memberships.filter(is_removed=False, project__deleted_at=None).select_related(
+        "project"
+    )
     return [read_project(member) for member in members.order_by("project__name")]
 
 
@@ -78,7 +81,14 @@ def read_project(member: Member) -> ProjectView:
 
 
 @routes.put(PROJECT, manager)
+@transaction.atomic
 def configure_project(member: Member, body: Settings) -> None:
+    before, after = (
+        its.model_dump(include=set(Settings.model_fields)) | its.rules.model_dump()
+        for its in (read_project(member), body)
+    )
+    if changed := [name for name in after if before[name] != after[name] and name != "rules"]:
+        audit.record(member, "changed the settings", ", ".join(changed).replace("_", " "))
     dictionary = body.dictionary_name, body.dictionary_address.strip()
     services.configure(member.project, body.name, body.rules, dictionary)
 
@@ -93,5 +103,7 @@ def list_codebooks(member: Member) -> list[CodebookVersion]:
 
 
 @routes.post(f"{PROJECT}/codebook", manager)
+@transaction.atomic
 def revise_codebook(member: Member, body: Revision) -> None:
-    services.revise_codebook(member, body.text, body.after_version)
+    book = services.revise_codebook(member, body.text, body.after_version)
+    audit.record(member, "revised the codebook", f"version {book.version}")

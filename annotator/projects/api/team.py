@@ -10,7 +10,7 @@ from annotator.accounts.access import signed_in
 from annotator.accounts.api import Credentials, Link
 from annotator.accounts.services import make_account
 from annotator.procedure.schema import Schema, Sparse
-from annotator.projects import invitations, services
+from annotator.projects import audit, invitations, services
 from annotator.projects.access import PROJECT, any_member, manager
 from annotator.projects.models import Invitation, Member, Role
 from annotator.web.routes import anyone, routes
@@ -32,6 +32,7 @@ class RoleChange(Schema):
 class NewInvitation(Sparse):
     role: Role = "annotator"
     seats: int = Field(1, ge=1, le=500)
+    member: int | None = Field(None, description="One with no account, whose work is to be theirs.")
 
 
 class InvitationView(Schema):
@@ -55,13 +56,19 @@ def list_members(member: Member) -> list[MemberView]:
 
 
 @routes.put(f"{PROJECT}/members/<int:member_id>", manager)
+@transaction.atomic
 def change_role(member: Member, member_id: int, body: RoleChange) -> None:
-    services.change_role(_colleague(member, member_id), body.role)
+    colleague = _colleague(member, member_id)
+    audit.record(member, f"gave the role of {body.role} to", colleague.name)
+    services.change_role(colleague, body.role)
 
 
 @routes.delete(f"{PROJECT}/members/<int:member_id>", manager)
+@transaction.atomic
 def remove_member(member: Member, member_id: int) -> None:
-    services.remove_member(_colleague(member, member_id))
+    colleague = _colleague(member, member_id)
+    audit.record(member, "removed", colleague.name)
+    services.remove_member(colleague)
 
 
 @routes.get(f"{PROJECT}/invitations", manager)
@@ -71,12 +78,20 @@ def list_invitations(member: Member) -> list[InvitationView]:
 
 
 @routes.post(f"{PROJECT}/invitations", manager)
+@transaction.atomic
 def invite(member: Member, body: NewInvitation) -> Link:
-    return Link(path=f"/join/{invitations.invite(member.project, body.role, body.seats)}")
+    unclaimed = member.project.members.filter(user=None, is_model=False)
+    heir = unclaimed.get(pk=body.member) if body.member is not None else None
+    seats = 1 if heir else body.seats
+    about = f"for {heir.name}" if heir else f"places: {seats}"
+    audit.record(member, f"made an invitation for the role of {body.role}", about)
+    return Link(path=f"/join/{invitations.invite(member.project, body.role, seats, heir)}")
 
 
 @routes.delete(f"{PROJECT}/invitations/<int:invitation_id>", manager)
+@transaction.atomic
 def withdraw_invitation(member: Member, invitation_id: int) -> None:
+    audit.record(member, "withdrew an invitation")
     member.project.invitations.get(pk=invitation_id).delete()
 
 

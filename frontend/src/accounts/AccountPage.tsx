@@ -1,4 +1,5 @@
 import { api, client } from "../api/client";
+import { ServerLog } from "../projects/Log";
 import { Form, Input, Select } from "../ui/forms";
 import { Heading } from "../ui/Page";
 import { applyTheme, preference, setPreference } from "../ui/preferences";
@@ -6,6 +7,7 @@ import { SharedLink } from "../ui/SharedLink";
 import { useVisit } from "./session";
 import { NewPassword } from "./SignIn";
 import { TopBar } from "./TopBar";
+import { Tokens } from "./Tokens";
 
 const THEMES = { system: "As the computer is set", light: "Light", dark: "Dark" };
 
@@ -46,6 +48,7 @@ export function AccountPage() {
             <NewPassword label="New password" />
           </Form>
         </section>
+        <Tokens />
         {account.is_administrator && (
           <section className="card stack">
             <h2>Someone has forgotten their password</h2>
@@ -65,6 +68,7 @@ export function AccountPage() {
             )}
           </section>
         )}
+        {account.is_administrator && <ServerLog />}
       </main>
     </>
   );

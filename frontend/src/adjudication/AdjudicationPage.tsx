@@ -13,10 +13,13 @@ import { QueueView } from "./QueueView";
 
 const STATES = { open: "Open disagreements", settled: "Settled", agreed: "Agreed by all" };
 
-export type State = keyof typeof STATES;
+const DOUBTS = { missed: "Possibly missed", over_marked: "Possibly over-marked" };
+const ROUND = "/api/projects/{project_id}/rounds/{round_id}";
+
+export type State = keyof typeof STATES | keyof typeof DOUBTS;
 
 export function AdjudicationPage() {
-  const { home } = useProject();
+  const { home, oversees } = useProject();
   const rounds = useRounds()
     .filter((r) => r.closed_at && !r.feedback)
     .toReversed();
@@ -36,7 +39,7 @@ export function AdjudicationPage() {
             />
             <Select
               label="Cases"
-              options={Object.entries(STATES)}
+              options={Object.entries({ ...STATES, ...(oversees && DOUBTS) })}
               onChange={({ target }) => setState(target.value as State)}
             />
             <form
@@ -73,11 +76,16 @@ export function AdjudicationPage() {
 /** A page of cases stays as it was fetched while it is worked through, so that nothing jumps. */
 function Page({ round, state, lemma }: { round: RoundView; state: State; lemma: string }) {
   const [{ skip, turn }, setPlace] = useState({ skip: 0, turn: 0 });
-  const params = { ...useRoundAt(round).params, query: { state, lemma, skip } };
+  const { path } = useRoundAt(round).params;
+  const query = { lemma, skip };
   const found = useQuery({
-    queryKey: ["cases", params, turn],
+    queryKey: ["cases", path, state, query, turn],
     queryFn: () =>
-      dataOf(client.GET("/api/projects/{project_id}/rounds/{round_id}/cases", { params })),
+      dataOf(
+        state === "missed" || state === "over_marked"
+          ? client.GET(`${ROUND}/doubts`, { params: { path, query: { ...query, state } } })
+          : client.GET(`${ROUND}/cases`, { params: { path, query: { ...query, state } } }),
+      ),
     staleTime: "static",
     gcTime: 0,
   });
@@ -90,6 +98,12 @@ function Page({ round, state, lemma }: { round: RoundView; state: State; lemma: 
           <option key={name} value={name} label={`${count} cases`} />
         ))}
       </datalist>
+      {state in DOUBTS && (
+        <p className="notice">
+          The team agreed on these, and the model is confident that they are{" "}
+          {state === "missed" ? "MRWs" : "not MRWs"}. Its surest come first. {found.data.note}
+        </p>
+      )}
       <QueueView
         key={turn}
         queue={found.data}

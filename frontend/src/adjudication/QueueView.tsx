@@ -118,7 +118,7 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
 
   if (!it) {
     return (
-      <Empty title={queue.open ? "No such cases" : "No disagreement is open"}>
+      <Empty title={queue.open || state !== "open" ? "No such cases" : "No disagreement is open"}>
         <p>
           {counted(queue.settled, "case")} settled, and {queue.open} open. The annotators’ own
           judgements never change.
@@ -127,7 +127,7 @@ export function QueueView({ queue, round, state, skip, onTurn }: Props) {
     );
   }
   const wereOpen = (all: Case[]) =>
-    state === "agreed" ? 0 : all.filter((c) => !c.settlement).length;
+    state === "open" || state === "settled" ? all.filter((c) => !c.settlement).length : 0;
   const stopFocus = (event: { preventDefault: () => void }) => event.preventDefault();
   return (
     <div className="queue">

@@ -11,10 +11,27 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description The caller's own of the last few days, the newest first. */
+        get: operations["list_restorations"];
         put?: never;
         post: operations["restore_archive"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/archives/{restoration_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["cancel_restoration"];
         options?: never;
         head?: never;
         patch?: never;
@@ -101,6 +118,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/assignments/{assignment_id}/drafts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Ranked senses and domains for the words near `at`. Those not yet ranked are queued. */
+        post: operations["fetch_drafts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/assignments/{assignment_id}/entries": {
         parameters: {
             query?: never;
@@ -129,6 +163,23 @@ export interface paths {
         put?: never;
         /** @description Marks what has been finished since the last call, and gives all that is marked, in turn. */
         post: operations["fetch_feedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assignments/{assignment_id}/like-cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description In a blind round, only the caller's own. */
+        get: operations["list_like_cases"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -195,6 +246,23 @@ export interface paths {
         get: operations["read_invitation"];
         put?: never;
         post: operations["accept_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What belongs to no project: password links, purged projects, models and backups. */
+        get: operations["read_server_log"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -276,7 +344,8 @@ export interface paths {
         get: operations["read_project"];
         put: operations["configure_project"];
         post?: never;
-        delete?: never;
+        /** @description Into the trash. */
+        delete: operations["delete_project"];
         options?: never;
         head?: never;
         patch?: never;
@@ -596,6 +665,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/members": {
         parameters: {
             query?: never;
@@ -623,6 +708,39 @@ export interface paths {
         put: operations["change_role"];
         post?: never;
         delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_models"];
+        put: operations["choose_model"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description On the labels that an export would use, but for those of blind rounds that are still open. */
+        post: operations["start_training"];
+        delete: operations["cancel_training"];
         options?: never;
         head?: never;
         patch?: never;
@@ -773,6 +891,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/rounds/{round_id}/doubts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Words on which the team agreed, and the model confidently says otherwise. */
+        get: operations["list_doubts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/rounds/{round_id}/late": {
         parameters: {
             query?: never;
@@ -871,6 +1006,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/rounds/{round_id}/uptake": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How often each annotator accepted, changed and rejected suggestions. */
+        get: operations["read_uptake"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/texts": {
         parameters: {
             query?: never;
@@ -897,7 +1049,7 @@ export interface paths {
         get?: never;
         put: operations["describe_text"];
         post?: never;
-        /** @description Only one that nobody has annotated. */
+        /** @description Into the trash, with all the work on it. */
         delete: operations["delete_text"];
         options?: never;
         head?: never;
@@ -931,6 +1083,39 @@ export interface paths {
         put?: never;
         post: operations["create_training_round"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_deleted_texts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/trash/{text_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["bring_back_text"];
+        post?: never;
+        /** @description For good. The project's stored exports go too, and its reports lose the text's words. */
+        delete: operations["purge_text"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1012,6 +1197,71 @@ export interface paths {
         put?: never;
         post: operations["report_on_sheet"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_tokens"];
+        put?: never;
+        post: operations["make_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{token_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Those that the caller managed. */
+        get: operations["list_deleted_projects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trash/{project_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["bring_back_project"];
+        post?: never;
+        delete: operations["purge_project"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1339,6 +1589,20 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** Deleted */
+        Deleted: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Kept Until
+             * Format: date-time
+             */
+            kept_until: string;
+        };
+        /** DeletedList */
+        DeletedList: components["schemas"]["Deleted"][];
         /** Description */
         Description: {
             /** Name */
@@ -1381,6 +1645,47 @@ export interface components {
         };
         /** DomainViewList */
         DomainViewList: components["schemas"]["DomainView"][];
+        /**
+         * Draft
+         * @description Each list has the best first.
+         */
+        Draft: {
+            /** Start */
+            start: number;
+            /** Lemma */
+            lemma: string;
+            /** Pos */
+            pos: string;
+            /**
+             * Contextual
+             * @description The ids of senses.
+             */
+            contextual: string[];
+            /** Basic */
+            basic: string[];
+            /**
+             * Source Domain
+             * @default []
+             */
+            source_domain: string[];
+            /**
+             * Target Domain
+             * @default []
+             */
+            target_domain: string[];
+        };
+        /** DraftsView */
+        DraftsView: {
+            /** Drafts */
+            drafts: components["schemas"]["Draft"][];
+            /**
+             * Ask Again At
+             * @description A character. Null where drafts are off.
+             */
+            ask_again_at: number | null;
+            /** @description Null once those near `at` are all here. */
+            background: components["schemas"]["Background"] | null;
+        };
         /** Entry */
         Entry: {
             /** Senses */
@@ -1389,6 +1694,20 @@ export interface components {
         };
         /** EntryList */
         EntryList: components["schemas"]["Entry"][];
+        /** EventView */
+        EventView: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Who */
+            who: string;
+            /** Action */
+            action: string;
+            /** About */
+            about: string;
+        };
         /** ExportRequest */
         ExportRequest: {
             /**
@@ -1577,6 +1896,11 @@ export interface components {
             total: number;
             /** Note */
             note: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
             /** Files */
             files: string[];
             choices: components["schemas"]["ReadingChoices"];
@@ -1655,6 +1979,27 @@ export interface components {
             page_size: number;
             /** Items */
             items: components["schemas"]["Item"][];
+        };
+        /** JobView */
+        JobView: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
+            /** Note */
+            note: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Judged */
         Judged: {
@@ -1775,6 +2120,26 @@ export interface components {
             /** Uses */
             uses: number;
         };
+        /** LikeCase */
+        LikeCase: {
+            /** Text */
+            text: string;
+            /** Start */
+            start: number;
+            /** Before */
+            before: string;
+            /** Words */
+            words: string;
+            /** After */
+            after: string;
+            /** Assignment */
+            assignment: number;
+            record: components["schemas"]["UnitRecord"] | null;
+            /** Annotator */
+            annotator: string;
+        };
+        /** LikeCaseList */
+        LikeCaseList: components["schemas"]["LikeCase"][];
         /** Line */
         Line: {
             /** Text */
@@ -1795,6 +2160,18 @@ export interface components {
         Link: {
             /** Path */
             path: string;
+        };
+        /** LogPage */
+        LogPage: {
+            /** Total */
+            total: number;
+            /** Page Size */
+            page_size: number;
+            /**
+             * Events
+             * @description The newest first.
+             */
+            events: components["schemas"]["EventView"][];
         };
         /** Lookup */
         Lookup: {
@@ -1883,6 +2260,54 @@ export interface components {
                 [key: string]: (string | boolean | null)[];
             };
         };
+        /** ModelChoice */
+        ModelChoice: {
+            /**
+             * Model
+             * @description Blank, for none.
+             */
+            model: string;
+            /**
+             * Signals
+             * @description Words and phrases that may be flags.
+             */
+            signals: string[];
+        };
+        /** ModelView */
+        ModelView: {
+            /** Name */
+            name: string;
+            /**
+             * Made At
+             * @default null
+             */
+            made_at: string | null;
+            /**
+             * @description For one that was learned in this project.
+             * @default null
+             */
+            trial: components["schemas"]["Trial"] | null;
+        };
+        /** ModelsView */
+        ModelsView: {
+            /**
+             * Model
+             * @description Blank, for none.
+             */
+            model: string;
+            /**
+             * Signals
+             * @description Words and phrases that may be flags.
+             */
+            signals: string[];
+            /**
+             * Models
+             * @description Those for the project's language.
+             */
+            models: components["schemas"]["ModelView"][];
+            /** @description One that is under way, or has failed. */
+            training: components["schemas"]["JobView"] | null;
+        };
         /** Named */
         Named: {
             /** Name */
@@ -1912,6 +2337,12 @@ export interface components {
              * @default 1
              */
             seats?: number;
+            /**
+             * Member
+             * @description One with no account, whose work is to be theirs.
+             * @default null
+             */
+            member?: number | null;
         };
         /** NewProject */
         NewProject: {
@@ -1937,6 +2368,14 @@ export interface components {
             start: number;
             /** Text */
             text: string;
+        };
+        /** NewToken */
+        NewToken: {
+            /**
+             * Token
+             * @description Shown once. Send it as `Authorization: Bearer TOKEN`.
+             */
+            token: string;
         };
         /** Option */
         Option: {
@@ -2120,6 +2559,14 @@ export interface components {
             pos: string;
             meaning: components["schemas"]["Meaning"] | null;
         };
+        /** Purged */
+        Purged: {
+            /**
+             * Backups
+             * @description Those on the server that still hold its words.
+             */
+            backups: string[];
+        };
         /** Queue */
         Queue: {
             /** Open */
@@ -2142,6 +2589,8 @@ export interface components {
             /** Cases */
             cases: components["schemas"]["Case"][];
             method: components["schemas"]["Method"];
+            /** Note */
+            note: string;
         };
         /** Rate */
         Rate: {
@@ -2360,6 +2809,36 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** RestorationView */
+        RestorationView: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
+            /** Note */
+            note: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Project Id
+             * @description It can be opened once the state is `done`.
+             */
+            project_id: number;
+        };
+        /** RestorationViewList */
+        RestorationViewList: components["schemas"]["RestorationView"][];
         /** Result */
         Result: {
             /** Id */
@@ -2780,6 +3259,20 @@ export interface components {
             /** Columns */
             columns: components["schemas"]["ColumnView"][];
         };
+        /**
+         * Showing
+         * @description In per cent, for MRW against non-MRW.
+         */
+        Showing: {
+            /** Model */
+            model: string;
+            /** Precision */
+            precision: number;
+            /** Recall */
+            recall: number;
+            /** F1 */
+            f1: number;
+        };
         /** Step */
         Step: {
             /** Key */
@@ -2855,6 +3348,27 @@ export interface components {
         };
         /** TextViewList */
         TextViewList: components["schemas"]["TextView"][];
+        /** TokenName */
+        TokenName: {
+            /** Name */
+            name: string;
+        };
+        /** TokenView */
+        TokenView: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: number;
+            /**
+             * Made At
+             * Format: date-time
+             */
+            made_at: string;
+            /** Used On */
+            used_on: string | null;
+        };
+        /** TokenViewList */
+        TokenViewList: components["schemas"]["TokenView"][];
         /** TrainingPlan */
         TrainingPlan: {
             /** Name */
@@ -2876,6 +3390,32 @@ export interface components {
              * @default null
              */
             key_round?: string | null;
+        };
+        /**
+         * Trial
+         * @description A learned model and the one that was in use, on the same held-out words.
+         */
+        Trial: {
+            /**
+             * Words
+             * @description That it learned from.
+             */
+            words: number;
+            /** Mrws */
+            mrws: number;
+            /** Held Out Words */
+            held_out_words: number;
+            /** Held Out Mrws */
+            held_out_mrws: number;
+            /**
+             * Held Out Texts
+             * @description Null: stretches of the texts were held out.
+             */
+            held_out_texts: number | null;
+            own: components["schemas"]["Showing"];
+            rival: components["schemas"]["Showing"] | null;
+            /** Notes */
+            notes: string[];
         };
         /**
          * Unanimous
@@ -2979,6 +3519,52 @@ export interface components {
              */
             suggested?: ("none" | "indirect" | "direct" | "implicit" | "flag") | null;
         };
+        /**
+         * Uptake
+         * @description Judgements that were made with a suggestion on screen.
+         */
+        Uptake: {
+            /** Annotator */
+            annotator: string;
+            /**
+             * Accepted
+             * @description An MRW or flag was suggested, and they gave that label.
+             * @default 0
+             */
+            accepted: number;
+            /**
+             * Changed
+             * @description They gave another kind of MRW, or a flag for an MRW.
+             * @default 0
+             */
+            changed: number;
+            /**
+             * Rejected
+             * @description They said that it is neither, or discarded it.
+             * @default 0
+             */
+            rejected: number;
+            /**
+             * Added
+             * @description Nothing was suggested, and they marked it.
+             * @default 0
+             */
+            added: number;
+            /**
+             * Left Alone
+             * @description Nothing was suggested, and they agreed.
+             * @default 0
+             */
+            left_alone: number;
+            /**
+             * Accepted In Bulk
+             * @description Of `accepted`: by confirming a whole sentence.
+             * @default 0
+             */
+            accepted_in_bulk: number;
+        };
+        /** UptakeList */
+        UptakeList: components["schemas"]["Uptake"][];
         /** Use */
         Use: {
             /** Text */
@@ -3128,14 +3714,19 @@ export type Columns = components['schemas']['Columns'];
 export type Concordance = components['schemas']['Concordance'];
 export type Correction = components['schemas']['Correction'];
 export type Credentials = components['schemas']['Credentials'];
+export type Deleted = components['schemas']['Deleted'];
+export type DeletedList = components['schemas']['DeletedList'];
 export type Description = components['schemas']['Description'];
 export type DictionaryView = components['schemas']['DictionaryView'];
 export type DictionaryViewList = components['schemas']['DictionaryViewList'];
 export type DomainPair = components['schemas']['DomainPair'];
 export type DomainView = components['schemas']['DomainView'];
 export type DomainViewList = components['schemas']['DomainViewList'];
+export type Draft = components['schemas']['Draft'];
+export type DraftsView = components['schemas']['DraftsView'];
 export type Entry = components['schemas']['Entry'];
 export type EntryList = components['schemas']['EntryList'];
+export type EventView = components['schemas']['EventView'];
 export type ExportRequest = components['schemas']['ExportRequest'];
 export type ExportView = components['schemas']['ExportView'];
 export type ExportViewList = components['schemas']['ExportViewList'];
@@ -3155,6 +3746,7 @@ export type InvitationView = components['schemas']['InvitationView'];
 export type InvitationViewList = components['schemas']['InvitationViewList'];
 export type Item = components['schemas']['Item'];
 export type ItemPage = components['schemas']['ItemPage'];
+export type JobView = components['schemas']['JobView'];
 export type Judged = components['schemas']['Judged'];
 export type KeptApart = components['schemas']['KeptApart'];
 export type KeptApartList = components['schemas']['KeptApartList'];
@@ -3163,8 +3755,11 @@ export type LabelSet = components['schemas']['LabelSet'];
 export type Layer = components['schemas']['Layer'];
 export type LeftOut = components['schemas']['LeftOut'];
 export type LemmaCount = components['schemas']['LemmaCount'];
+export type LikeCase = components['schemas']['LikeCase'];
+export type LikeCaseList = components['schemas']['LikeCaseList'];
 export type Line = components['schemas']['Line'];
 export type Link = components['schemas']['Link'];
+export type LogPage = components['schemas']['LogPage'];
 export type Lookup = components['schemas']['Lookup'];
 export type Marked = components['schemas']['Marked'];
 export type MarkedList = components['schemas']['MarkedList'];
@@ -3172,11 +3767,15 @@ export type Meaning = components['schemas']['Meaning'];
 export type MemberView = components['schemas']['MemberView'];
 export type MemberViewList = components['schemas']['MemberViewList'];
 export type Method = components['schemas']['Method'];
+export type ModelChoice = components['schemas']['ModelChoice'];
+export type ModelView = components['schemas']['ModelView'];
+export type ModelsView = components['schemas']['ModelsView'];
 export type Named = components['schemas']['Named'];
 export type NewDomain = components['schemas']['NewDomain'];
 export type NewInvitation = components['schemas']['NewInvitation'];
 export type NewProject = components['schemas']['NewProject'];
 export type NewRemark = components['schemas']['NewRemark'];
+export type NewToken = components['schemas']['NewToken'];
 export type Option = components['schemas']['Option'];
 export type Options = components['schemas']['Options'];
 export type PairFigure = components['schemas']['PairFigure'];
@@ -3193,6 +3792,7 @@ export type ProgressList = components['schemas']['ProgressList'];
 export type ProjectView = components['schemas']['ProjectView'];
 export type ProjectViewList = components['schemas']['ProjectViewList'];
 export type Publication = components['schemas']['Publication'];
+export type Purged = components['schemas']['Purged'];
 export type Queue = components['schemas']['Queue'];
 export type Rate = components['schemas']['Rate'];
 export type Reader = components['schemas']['Reader'];
@@ -3207,6 +3807,8 @@ export type ReportRequest = components['schemas']['ReportRequest'];
 export type ReportSummary = components['schemas']['ReportSummary'];
 export type ReportSummaryList = components['schemas']['ReportSummaryList'];
 export type Reset = components['schemas']['Reset'];
+export type RestorationView = components['schemas']['RestorationView'];
+export type RestorationViewList = components['schemas']['RestorationViewList'];
 export type Result = components['schemas']['Result'];
 export type Results = components['schemas']['Results'];
 export type Revision = components['schemas']['Revision'];
@@ -3230,15 +3832,22 @@ export type Share = components['schemas']['Share'];
 export type SheetAgreement = components['schemas']['SheetAgreement'];
 export type SheetReading = components['schemas']['SheetReading'];
 export type SheetView = components['schemas']['SheetView'];
+export type Showing = components['schemas']['Showing'];
 export type Step = components['schemas']['Step'];
 export type Stretch = components['schemas']['Stretch'];
 export type SuggestionsView = components['schemas']['SuggestionsView'];
 export type Summary = components['schemas']['Summary'];
 export type TextView = components['schemas']['TextView'];
 export type TextViewList = components['schemas']['TextViewList'];
+export type TokenName = components['schemas']['TokenName'];
+export type TokenView = components['schemas']['TokenView'];
+export type TokenViewList = components['schemas']['TokenViewList'];
 export type TrainingPlan = components['schemas']['TrainingPlan'];
+export type Trial = components['schemas']['Trial'];
 export type Unanimous = components['schemas']['Unanimous'];
 export type UnitRecord = components['schemas']['UnitRecord'];
+export type Uptake = components['schemas']['Uptake'];
+export type UptakeList = components['schemas']['UptakeList'];
 export type Use = components['schemas']['Use'];
 export type UsePage = components['schemas']['UsePage'];
 export type View = components['schemas']['View'];
@@ -3248,6 +3857,33 @@ export type Write = components['schemas']['Write'];
 export type Writes = components['schemas']['Writes'];
 export type $defs = Record<string, never>;
 export interface operations {
+    list_restorations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestorationViewList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restore_archive: {
         parameters: {
             query?: {
@@ -3270,8 +3906,36 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ProjectView"];
+                    "application/json": components["schemas"]["RestorationView"];
                 };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_restoration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                restoration_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             "4XX": {
                 headers: {
@@ -3434,6 +4098,39 @@ export interface operations {
             };
         };
     };
+    fetch_drafts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reader"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftsView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     look_up: {
         parameters: {
             query?: never;
@@ -3484,6 +4181,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MarkedList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_like_cases: {
+        parameters: {
+            query: {
+                lemma: string;
+                sense?: string;
+                start: number;
+            };
+            header?: never;
+            path: {
+                assignment_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LikeCaseList"];
                 };
             };
             "4XX": {
@@ -3638,6 +4368,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_server_log: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogPage"];
+                };
             };
             "4XX": {
                 headers: {
@@ -3841,6 +4600,34 @@ export interface operations {
                 "application/json": components["schemas"]["Settings"];
             };
         };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description No response body */
             204: {
@@ -4482,6 +5269,7 @@ export interface operations {
         parameters: {
             query?: {
                 encoding?: string | null;
+                is_confirmed?: boolean;
             };
             header?: never;
             path: {
@@ -4760,6 +5548,37 @@ export interface operations {
             };
         };
     };
+    read_log: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogPage"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_members: {
         parameters: {
             query?: never;
@@ -4828,6 +5647,123 @@ export interface operations {
             header?: never;
             path: {
                 member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelsView"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    choose_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelChoice"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
                 project_id: number;
             };
             cookie?: never;
@@ -5170,6 +6106,40 @@ export interface operations {
             };
         };
     };
+    list_doubts: {
+        parameters: {
+            query?: {
+                lemma?: string;
+                skip?: number;
+                state?: "missed" | "over_marked";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_late_changes: {
         parameters: {
             query?: never;
@@ -5361,6 +6331,36 @@ export interface operations {
             };
         };
     };
+    read_uptake: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                round_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UptakeList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_texts: {
         parameters: {
             query?: never;
@@ -5539,6 +6539,94 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deleted_texts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletedList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bring_back_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                text_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                text_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Purged"];
+                };
             };
             "4XX": {
                 headers: {
@@ -5774,6 +6862,176 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SheetAgreement"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenViewList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    make_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenName"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deleted_projects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletedList"];
+                };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bring_back_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Purged"];
                 };
             };
             "4XX": {

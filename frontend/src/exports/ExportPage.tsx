@@ -6,6 +6,7 @@ import { WORKER_AWAY } from "../texts/Background";
 import { counted, moment } from "../ui/format";
 import { Check, Form, Select } from "../ui/forms";
 import { Heading, Meter } from "../ui/Page";
+import { isAtWork } from "../ui/jobs";
 
 type Format = NonNullable<ExportRequest["format"]>;
 
@@ -32,8 +33,6 @@ const SAMPLINGS = {
   balanced: "As many literal as metaphorical",
 };
 
-const isUnfinished = ({ state }: ExportView) => state !== "done" && state !== "failed";
-
 export function ExportPage() {
   const { at, isManager } = useProject();
   const [rounds, isShared] = [useRounds(), useIsShared()];
@@ -42,7 +41,7 @@ export function ExportPage() {
   const route = "/api/projects/{project_id}/exports";
   const start = api.useMutation("post", route);
   const exports = api.useSuspenseQuery("get", route, at, {
-    refetchInterval: ({ state }) => (state.data?.some(isUnfinished) ? 300 : false),
+    refetchInterval: ({ state }) => (state.data?.some(isAtWork) ? 300 : false),
   }).data;
   const annotators = [...new Set(rounds.flatMap((round) => round.annotators))];
   return (
@@ -127,7 +126,7 @@ function ExportCard({ item }: { item: ExportView }) {
   const { path, at } = useProject();
   const cancel = api.useMutation("delete", "/api/projects/{project_id}/exports/{export_id}");
   const background = api.useQuery("get", "/api/projects/{project_id}/background", at, {
-    enabled: isUnfinished(item),
+    enabled: isAtWork(item),
     refetchInterval: 2000,
   }).data;
   const { exported } = item;
@@ -138,7 +137,7 @@ function ExportCard({ item }: { item: ExportView }) {
           {moment(item.created_at)}
           {exported && `: ${FORMATS[exported.format][0]}, ${counted(exported.rows, "row")}`}
         </span>
-        {isUnfinished(item) && <Meter done={item.done} total={item.total} label="Progress" />}
+        {isAtWork(item) && <Meter done={item.done} total={item.total} label="Progress" />}
         {exported ? (
           <a
             className="button primary"
@@ -151,11 +150,11 @@ function ExportCard({ item }: { item: ExportView }) {
           <button
             onClick={() => cancel.mutate({ params: { path: { ...path, export_id: item.id } } })}
           >
-            {isUnfinished(item) ? "Cancel" : "Dismiss"}
+            {isAtWork(item) ? "Cancel" : "Dismiss"}
           </button>
         )}
       </div>
-      {isUnfinished(item) && background?.worker_is_alive === false && (
+      {isAtWork(item) && background?.worker_is_alive === false && (
         <p className="notice waiting">{WORKER_AWAY}</p>
       )}
       {item.state === "failed" && <p className="notice problem">{item.note}</p>}

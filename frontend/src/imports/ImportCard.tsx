@@ -8,11 +8,9 @@ import { Input, Problem } from "../ui/forms";
 import { Meter } from "../ui/Page";
 import { Corrections } from "./Corrections";
 import { EncodingChoice } from "./Drop";
+import { isAtWork } from "../ui/jobs";
 
 const ROUTE = "/api/projects/{project_id}/imports/{import_id}";
-
-const isAtWork = (item?: ImportView) =>
-  item?.state === "queued" || item?.state === "running" || item?.state === "waiting";
 
 export function ImportCard({ initial }: { initial: ImportView }) {
   const project = useProject();

@@ -16,9 +16,11 @@ export function ProjectLayout() {
     ["/concordance", "Concordance", true],
     ["/lexicon", "Lexicon", true],
     ["/codebook", "Codebook", true],
+    ["/suggestions", "Suggestions", isManager],
     ["/export", "Export", oversees],
     ["/team", "Team", true],
     ["/settings", "Settings", isManager],
+    ["/log", "Log", isManager],
   ] as const;
   return (
     <>

@@ -1,12 +1,13 @@
 import { Link, useNavigate } from "react-router";
 import { TopBar } from "../accounts/TopBar";
 import { api } from "../api/client";
-import { RestoreArchive } from "../imports/RestoreArchive";
+import { Restorations, RestoreArchive } from "../imports/RestoreArchive";
 import { Opener } from "../ui/Dialog";
 import { languageName } from "../ui/format";
 import { Check, Form, Input, Select } from "../ui/forms";
 import { Empty, Heading } from "../ui/Page";
 import { ROLES, useChoices } from "./project";
+import { DeletedProjects } from "../trash/Trash";
 
 export function ProjectsPage() {
   const projects = api.useSuspenseQuery("get", "/api/projects").data;
@@ -18,11 +19,14 @@ export function ProjectsPage() {
           <Link className="button" to="/sheet">
             Agreement from a sheet
           </Link>
-          <Opener title="Restore an archive">{() => <RestoreArchive />}</Opener>
+          <Opener title="Restore an archive">
+            {(close) => <RestoreArchive onStarted={close} />}
+          </Opener>
           <Opener title="New project" className="primary">
             {() => <NewProject />}
           </Opener>
         </Heading>
+        <Restorations />
         {!projects.length && (
           <Empty title="No projects yet">
             <p>
@@ -40,6 +44,7 @@ export function ProjectsPage() {
             </small>
           </Link>
         ))}
+        <DeletedProjects />
       </main>
     </>
   );
@@ -65,7 +70,7 @@ function NewProject() {
       <Input label="Name" name="name" maxLength={200} required autoFocus />
       <Select
         label="Language of the texts"
-        hint="The built-in dictionary and the suggestions are for English."
+        hint="The built-in dictionary and model are for English. In another language, a model can learn from your labels."
         name="language"
         defaultValue="en"
         options={languages}

@@ -4,9 +4,10 @@ import { api } from "../api/client";
 import type { Layer, Rules } from "../api/types";
 import { SuggestionsChoice } from "../rounds/SuggestionsChoice";
 import { languageName } from "../ui/format";
-import { Check, Form, Input, Select, TextArea, type Values } from "../ui/forms";
+import { Check, Form, Input, itemsIn, Select, TextArea, type Values } from "../ui/forms";
 import { Heading } from "../ui/Page";
 import { useChoices, useIsShared, useProject, useRounds } from "./project";
+import { DeleteProject } from "../trash/Trash";
 
 const SWITCHES = {
   ask_domains: ["Ask for source and target domains in guided mode", "They can always be skipped."],
@@ -14,12 +15,6 @@ const SWITCHES = {
   basic_in_any_class: ["Let the basic meaning come from another word class", "Always so in MIP."],
   names_as_one_unit: ["Propose a name of several words as one unit", ""],
 } as const;
-
-const items = (text: string) =>
-  text
-    .split(/[\n,;]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
 
 export function SettingsPage() {
   const { project, at, home } = useProject();
@@ -35,7 +30,7 @@ export function SettingsPage() {
     const own_fields = fields.map((field) => ({
       ...field,
       name: text(`name-${field.key}`),
-      choices: items(text(`choices-${field.key}`)).map((value) => ({ value, label: "" })),
+      choices: itemsIn(text(`choices-${field.key}`)).map((value) => ({ value, label: "" })),
       is_scale: has(`scale-${field.key}`),
     }));
     const changed: Rules = {
@@ -44,8 +39,8 @@ export function SettingsPage() {
       own_fields,
       layers: all("layer") as Rules["layers"],
       word_classes: all("class"),
-      lemmas: items(text("lemmas")),
-      skipped: items(text("skipped")),
+      lemmas: itemsIn(text("lemmas")),
+      skipped: itemsIn(text("skipped")),
     };
     const dictionary = {
       dictionary_name: text("dictionary"),
@@ -137,6 +132,7 @@ export function SettingsPage() {
           </small>
         </section>
       )}
+      <DeleteProject />
     </div>
   );
 }

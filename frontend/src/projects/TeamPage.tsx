@@ -53,6 +53,11 @@ export function TeamPage() {
                   )}
                 </td>
                 <td className="actions">
+                  {isManager && !member.has_account && !member.is_model && (
+                    <Opener label="Invite" title={`Invite ${member.name}`} className="plain">
+                      {() => <Invite member={member} />}
+                    </Opener>
+                  )}
                   {canChange && (
                     <Opener label="Remove" title={`Remove ${member.name}?`} className="plain">
                       {() => <Remove params={at(member)} />}
@@ -88,7 +93,7 @@ function Remove({ params }: { params: { path: { project_id: number; member_id: n
   );
 }
 
-function Invite() {
+function Invite({ member }: { member?: MemberView }) {
   const { at } = useProject();
   const invite = api.useMutation("post", "/api/projects/{project_id}/invitations");
   if (invite.data) {
@@ -100,20 +105,31 @@ function Invite() {
       request={invite}
       action="Make a link"
       onSubmit={({ text }) =>
-        invite.mutate({ ...at, body: { role: text("role") as Role, seats: Number(text("seats")) } })
+        invite.mutate({
+          ...at,
+          body: {
+            role: text("role") as Role,
+            seats: Number(text("seats") || 1),
+            member: member?.id,
+          },
+        })
       }
     >
       <Select label="Role" name="role" options={Object.entries(ROLES)} />
-      <Input
-        label="How many people may use the link"
-        hint="More than one for a class."
-        name="seats"
-        type="number"
-        min={1}
-        max={500}
-        defaultValue={1}
-        required
-      />
+      {member ? (
+        <p>Whoever uses the link gets the work that is here under this name.</p>
+      ) : (
+        <Input
+          label="How many people may use the link"
+          hint="More than one for a class."
+          name="seats"
+          type="number"
+          min={1}
+          max={500}
+          defaultValue={1}
+          required
+        />
+      )}
     </Form>
   );
 }

@@ -2,6 +2,7 @@ import { Link, useNavigate } from "react-router";
 import { api } from "../api/client";
 import type { Progress, RoundView } from "../api/types";
 import { useMembers, useProject, useRounds } from "../projects/project";
+import { Uptake } from "../suggestions/Uptake";
 import { NewTraining, Scores } from "../training/Training";
 import { Opener } from "../ui/Dialog";
 import { counted, listed, moment, number } from "../ui/format";
@@ -67,6 +68,7 @@ function Round({ round }: { round: RoundView }) {
       </div>
       {oversees ? <ProgressTable round={round} /> : <p>{listed(round.annotators)}</p>}
       {round.feedback && <Scores round={round} />}
+      {!round.is_imported && <Uptake round={round} />}
       {isOpen && isManager && !round.feedback && <SuggestionsChoice round={round} />}
       {!isOpen && oversees && <LateChanges round={round} />}
     </section>

@@ -16,9 +16,8 @@ export const SUGGESTIONS = {
 export const suggestionsFrom = (value: string) => JSON.parse(value) as boolean | null;
 
 export function SuggestionsChoice({ round }: { round: RoundView }) {
-  const { path, project } = useProject();
+  const { path } = useProject();
   const save = api.useMutation("put", "/api/projects/{project_id}/rounds/{round_id}");
-  if (project.language !== "en") return null;
   return (
     <>
       <Select

@@ -10,7 +10,14 @@ export const WORKER_AWAY =
 const NAMES: Record<string, string> = {
   tokenise: "Cutting into sentences and words",
   suggest: "Preparing suggestions",
+  draft: "Ranking senses",
 };
+
+/** Follows the worker for as long as it has something to do. */
+export const useBackgroundQuery = () =>
+  api.useQuery("get", "/api/projects/{project_id}/background", useProject().at, {
+    refetchInterval: ({ state }) => (state.data?.work.length ? 600 : false),
+  });
 
 /** What the worker still has to do, and what holds it up. */
 export function BackgroundWork({ of }: { of: Background }) {

@@ -41,7 +41,9 @@ export function EditText({ text, onDone }: { text: TextView; onDone: () => void 
         >
           {isSure ? "Yes, delete it" : "Delete this text"}
         </button>
-        <small>Possible until someone annotates it.</small>
+        <small>
+          It goes to the trash with all the work on it, and can be brought back for 30 days.
+        </small>
       </div>
     </>
   );

@@ -8,8 +8,9 @@ import { counted, number } from "../ui/format";
 import { Empty, Heading, Meter } from "../ui/Page";
 import { Pager } from "../ui/Pager";
 import { AddTexts } from "./AddTexts";
-import { BackgroundWork } from "./Background";
+import { BackgroundWork, useBackgroundQuery } from "./Background";
 import { EditText } from "./EditText";
+import { DeletedTexts } from "../trash/Trash";
 
 const PAGE = 100;
 
@@ -17,7 +18,7 @@ export function TextsPage() {
   const { at, home, isManager } = useProject();
   const [texts, rounds] = [useTexts(), useRounds()];
   const own = api.useSuspenseQuery("get", "/api/projects/{project_id}/assignments", at).data;
-  const background = useBackground();
+  const background = useCutting();
   const [page, setPage] = useState(0);
   const open = new Set(rounds.filter((round) => !round.closed_at).map(({ id }) => id));
   const [next] = own
@@ -74,18 +75,14 @@ export function TextsPage() {
         </Empty>
       )}
       <Pager page={page} size={PAGE} total={shown.length} onPage={setPage} />
+      {isManager && <DeletedTexts />}
     </>
   );
 }
 
-/** Follows the worker, and refreshes the list as texts become ready. */
-function useBackground() {
-  const { data, dataUpdatedAt } = api.useQuery(
-    "get",
-    "/api/projects/{project_id}/background",
-    useProject().at,
-    { refetchInterval: ({ state }) => (state.data?.work.length ? 600 : false) },
-  );
+/** Refreshes the list as texts become ready. */
+function useCutting() {
+  const { data, dataUpdatedAt } = useBackgroundQuery();
   const hasUncut = useTexts().some((text) => !text.words);
   useEffect(() => {
     for (const list of hasUncut ? ["texts", "assignments"] : []) {

@@ -18,6 +18,12 @@ export function valuesOf(form: HTMLFormElement): Values {
   return { all, text: (name) => all(name)[0] ?? "", has: (name) => data.has(name) };
 }
 
+export const itemsIn = (text: string) =>
+  text
+    .split(/[\n,;]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+
 interface FormProps {
   request: Request;
   action: string;

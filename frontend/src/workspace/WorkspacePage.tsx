@@ -45,6 +45,7 @@ function Workspace({ desk }: { desk: Desk }) {
   hooks.useFreshness(desk);
   hooks.usePosition(desk);
   hooks.useSuggestions(desk);
+  hooks.useDrafts(desk);
   useEffect(() => {
     desk.connect({
       goToNextText() {

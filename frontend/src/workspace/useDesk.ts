@@ -11,6 +11,7 @@ import type { Observable } from "./model/observable";
 import type { Outbox } from "./model/outbox";
 
 const POSITION_MS = 700;
+const DRAFTS_MS = 600;
 
 const at = (assignment: number) => ({ params: { path: { assignment_id: assignment } } });
 
@@ -153,4 +154,33 @@ export function useSuggestions(desk: Desk) {
       clearTimeout(timer);
     };
   }, [desk, workspace]);
+}
+
+/** Asks for the words near the cursor, and again when it has left them. */
+export function useDrafts(desk: Desk) {
+  useEffect(() => {
+    let covered = { from: 0, to: 0 };
+    let [isAsking, isCurrent] = [false, true];
+    async function ask() {
+      const { view } = desk.hints; // labels come first
+      const isWaiting = !view || (!view.stretches.length && view.background);
+      if (isAsking || isWaiting || (covered.from <= desk.cursor && desk.cursor < covered.to))
+        return;
+      isAsking = true;
+      const from = desk.cursor;
+      const options = { ...at(desk.workspace.id), body: { at: from } };
+      const call = client.POST("/api/assignments/{assignment_id}/drafts", options);
+      const found = await dataOf(call).catch(() => undefined);
+      isAsking = false;
+      if (!found || !isCurrent) return;
+      desk.drafts.add(found.drafts, desk.hasRead ? desk.cursor : null);
+      if (found.ask_again_at === null) covered = { from: 0, to: Infinity };
+      else if (!found.background) covered = { from, to: found.ask_again_at };
+    }
+    const timer = setInterval(() => void ask(), DRAFTS_MS);
+    return () => {
+      isCurrent = false;
+      clearInterval(timer);
+    };
+  }, [desk]);
 }

@@ -15,4 +15,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         address = settings.PUBLIC_URL or "http://127.0.0.1:8000"
-        self.stdout.write(address + reset_path(options["name"]))
+        self.stdout.write(address + reset_path(options["name"], None))

@@ -7,9 +7,10 @@ from django.db import transaction
 from annotator.command import Command as BaseCommand
 from annotator.command import validated
 from annotator.errors import UserError
-from annotator.exchange import archive, imports
+from annotator.exchange import archive, imports, restoring
 from annotator.exchange.options import add_reading_options, choices_in, files_at
 from annotator.exchange.preparing import check_text, tag
+from annotator.exchange.tables import erase
 from annotator.formats.files import File
 from annotator.formats.reading import Reading
 from annotator.language.languages import checked_language, language_codes
@@ -81,6 +82,12 @@ class Command(BaseCommand):
     def _restore(self, files: list[File], name: str) -> None:
         if len(files) > 1:
             raise UserError("An archive is a project of its own. Import it alone.")
-        with terminal_progress("Restoring") as progress:
-            project = archive.restore(files[0], name, None, progress)
+        project = restoring.hidden_project(files[0], name)
+        try:
+            with terminal_progress("Restoring") as progress:
+                restoring.unpack(files[0], project, progress)
+            restoring.reveal(project, None)
+        except BaseException:
+            erase(project)
+            raise
         self.stdout.write(f"Restored “{project.name}”: {project.documents.count()} texts.")

@@ -3,6 +3,8 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from annotator.command import Command as BaseCommand
+from annotator.errors import UserError
+from annotator.jobs.services import worker_is_alive
 from annotator.jobs.worker import end_with_parent, run_worker
 
 
@@ -11,10 +13,15 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--child", action="store_true", help=SUPPRESS)
+        parser.add_argument("--check", action="store_true", help="only ask whether one is alive")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["check"]:
+            if not worker_is_alive():
+                raise UserError("No worker is running.")
+            return
         if options["child"]:
             end_with_parent()
         if hasattr(os, "nice"):
-            os.nice(5)  # a person's keystrokes come before background work
+            os.nice(15)  # a person's keystrokes come before background work
         run_worker()

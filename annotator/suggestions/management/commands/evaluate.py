@@ -6,13 +6,20 @@ from django.conf import settings
 
 from annotator.command import Command as BaseCommand
 from annotator.learning.corpora import existing
+from annotator.learning.curve import learning_curve
 from annotator.learning.evaluation import PARTS, Evaluation
-from annotator.learning.model import Weights
 from annotator.learning.network import Network
 from annotator.learning.recipe import Recipe
 from annotator.learning.senses.evaluation import evaluate_senses
 from annotator.learning.senses.ranker import SHIPPED
-from annotator.suggestions.loading import graph_cache, model_in_terminal, ranker_in_terminal
+from annotator.progress import terminal_progress
+from annotator.suggestions.catalogue import find_weights
+from annotator.suggestions.loading import (
+    graph_cache,
+    load_features,
+    model_in_terminal,
+    ranker_in_terminal,
+)
 
 
 class Command(BaseCommand):
@@ -21,7 +28,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--model", default="default", help="its name, or its folder")
-        parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
+        parser.add_argument(
+            "--only", nargs="+", choices=(*PARTS, "cometa"), default=PARTS, help="parts to run"
+        )
         parser.add_argument(
             "--senses",
             nargs="?",
@@ -30,6 +39,9 @@ class Command(BaseCommand):
             metavar="FOLDER",
             help="score the sense and domain rankers instead",
         )
+        parser.add_argument(
+            "--learning-curve", action="store_true", help="of the quick kind of training, on CoMeta"
+        )
         parser.add_argument("--data", type=Path, default=settings.CORPORA, help="corpus folder")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -37,8 +49,13 @@ class Command(BaseCommand):
         if options["senses"]:
             self.write_json(evaluate_senses(ranker_in_terminal(options["senses"]), data))
             return
+        if options["learning_curve"]:
+            with terminal_progress("Learning") as progress:
+                curve = learning_curve(load_features("es", progress), data, progress)
+            self.write_json(curve)
+            return
         evaluation = Evaluation(
-            model_in_terminal(Weights.find(options["model"])),
+            model_in_terminal(find_weights(options["model"])),
             data,
             lambda: Network(Recipe(quantisation="none"), None, graph_cache(), settings.ENCODER),
         )

@@ -1,45 +1,64 @@
 from argparse import ArgumentParser
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 
 from annotator.command import Command as BaseCommand
+from annotator.errors import UserError
 from annotator.formats.files import File
 from annotator.formats.plain_text import read_text
 from annotator.formats.word_lists import WordList, read_word_lists
 from annotator.language.analysis import analyse
 from annotator.language.segmentation import sentence_words
-from annotator.learning.model import Weights
-from annotator.learning.senses.inventory import Use, wordnet_entry
+from annotator.learning.folders import Weights
+from annotator.learning.recipe import SIGNALS
+from annotator.learning.senses.inventory import Use
+from annotator.lexicon.senses import senses_of
 from annotator.progress import terminal_progress
-from annotator.suggestions.loading import model_in_terminal, ranker_in_terminal
-from annotator.suggestions.services import LANGUAGE
+from annotator.projects.models import Project
+from annotator.projects.services import project_named
+from annotator.suggestions.catalogue import find_weights
+from annotator.suggestions.entries import built_in_entry, entry_of
+from annotator.suggestions.loading import load_chosen, model_in_terminal, ranker_in_terminal
+from annotator.suggestions.services import ENGLISH, preferences_of
+
+Token = dict[str, Any]
 
 
 class Command(BaseCommand):
-    help = "Suggest labels for an English text, and print a line of JSON for each sentence."
-    needs_database = False
+    help = "Suggest labels for a text, and print a line of JSON for each sentence."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help='a .txt, or a .jsonl of {"words": […]}')
-        parser.add_argument("--model", default="default", help="its name, or its folder")
-        parser.add_argument("--senses", action="store_true", help="rank WordNet's senses too")
+        parser.add_argument("--model", help="its name, or its folder. The default is for English")
+        parser.add_argument("--project", help="use its model, signal words and dictionary")
+        parser.add_argument("--senses", action="store_true", help="rank each word’s senses too")
         parser.add_argument("--encoding", help="if the file's is not recognised")
 
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.needs_database = bool(options["project"])
+        return super().execute(*args, **options)
+
     def handle(self, *args: Any, **options: Any) -> None:
-        weights, file = Weights.find(options["model"]), File.read(options["file"])
-        if file.name.lower().endswith((".jsonl", ".ndjson", ".json")):
-            given = read_word_lists(file, LANGUAGE, options["encoding"])
-        else:
-            text = read_text(file, LANGUAGE, options["encoding"]).text
-            given = [WordList(words=words) for words in sentence_words(text, LANGUAGE)]
+        project = project_named(options["project"]) if options["project"] else None
+        weights = None if project else find_weights(options["model"] or "default")
+        language = cast(Project | Weights, project or weights).language
+        if options["senses"] and language != ENGLISH:
+            raise UserError("Senses are ranked for English only.")
+        given = _read(File.read(options["file"]), language, options["encoding"])
         sentences = [sentence.words for sentence in given]
-        model = model_in_terminal(weights)
+        if project:
+            preferences = preferences_of(project)
+            with terminal_progress("Downloading the encoder") as progress:
+                model = load_chosen(project, options["model"] or preferences.model, progress)
+        else:
+            model = model_in_terminal(cast(Weights, weights))
+        signals = preferences.signals if project else SIGNALS if language == ENGLISH else ()
         with terminal_progress("Suggesting") as progress:
-            predictions = model.predict(sentences, progress)
-        analyses = analyse(sentences, LANGUAGE, settings.PIPELINES.get(LANGUAGE))
+            predictions = model.predict(sentences, progress, signals)
+        analyses = analyse(sentences, language, settings.PIPELINES.get(language))
         tables = [
             {
                 "text": sentence.words,
@@ -56,21 +75,38 @@ class Command(BaseCommand):
             for columns in tables
         ]
         if options["senses"]:
-            _add_senses(sentences, lines)
+            _add_senses(sentences, lines, project)
         for tokens in lines:
             self.write_json({"tokens": tokens})
 
 
-def _add_senses(sentences: list[list[str]], lines: list[list[dict[str, Any]]]) -> None:
-    ranker = ranker_in_terminal()
+def _read(file: File, language: str, encoding: str | None) -> list[WordList]:
+    if file.suffix in (".jsonl", ".ndjson", ".json"):
+        return read_word_lists(file, language, encoding)
+    text = read_text(file, language, encoding).text
+    return [WordList(words=words) for words in sentence_words(text, language)]
+
+
+def _add_senses(
+    sentences: list[list[str]], lines: list[list[Token]], project: Project | None
+) -> None:
+    wanted = {(token["lemma"].lower(), token["pos"]) for token in chain(*lines)}
+    if project:
+        entries = {word: entry_of(*word, its) for word, its in senses_of(project, wanted).items()}
+    else:
+        entries = {word: built_in_entry(*word) for word in wanted}
     uses = [
-        Use(words, index, wordnet_entry(token["lemma"], token["pos"]))
+        Use(words, index, entries[token["lemma"].lower(), token["pos"]])
         for words, tokens in zip(sentences, lines, strict=True)
         for index, token in enumerate(tokens)
     ]
+    ranker = ranker_in_terminal()
     with terminal_progress("Ranking contextual senses") as progress:
         contextual = ranker.contextual(uses, progress)
     with terminal_progress("Ranking basic senses") as progress:
         basic = ranker.basic([use.entry for use in uses], progress)
+    published = project.published_meanings.all() if project else []
+    decided = {(row.lemma, row.pos): row.meaning.get("sense") for row in published}
     for token, in_context, most_basic in zip(chain(*lines), contextual, basic, strict=True):
-        token.update(contextual=in_context, basic=most_basic)
+        first = decided.get((token["lemma"].lower(), token["pos"]))
+        token.update(contextual=in_context, basic=sorted(most_basic, key=lambda its: its != first))

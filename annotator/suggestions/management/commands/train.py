@@ -5,25 +5,37 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.management.base import CommandError
 
 from annotator.command import Command as BaseCommand
 from annotator.errors import UserError
 from annotator.learning import vuamc
 from annotator.learning.recipe import RECIPES
+from annotator.projects.services import project_named
 from annotator.suggestions.loading import graph_cache
+from annotator.suggestions.material import material_of
+from annotator.suggestions.services import ENGLISH
+
+WHAT = ("default", "accurate", "project", "senses", "tagger")
 
 
 class Command(BaseCommand):
     help = "Train a suggestion model, the sense rankers or the English tagger, on a CPU."
-    needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", nargs="?", choices=[*RECIPES, "tagger"], default="default")
+        parser.add_argument("what", nargs="?", choices=WHAT, default="default")
         parser.add_argument("--data", type=Path, default=settings.CORPORA, help="corpus folder")
         parser.add_argument("--nltk-data", type=Path, help="folder with NLTK's semcor")
         parser.add_argument("--out", type=Path, required=True, help="folder for the result")
         parser.add_argument("--epochs", type=int, help="instead of the recipe's")
         parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--project", help="for `train project`: whose labels to learn from")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.needs_database = options["what"] == "project"
+        if self.needs_database != bool(options["project"]):
+            raise CommandError("`train project` and --project NAME go together.")
+        return super().execute(*args, **options)
 
     def handle(self, *args: Any, what: str, data: Path, out: Path, **options: Any) -> None:
         out.mkdir(parents=True, exist_ok=True)  # fail now, and not after an hour
@@ -38,6 +50,9 @@ class Command(BaseCommand):
             raise UserError("Training a model needs PyTorch. Install the `train` extra.")
         from annotator.learning.pipelines import Places, train_labels, train_senses
 
+        project = project_named(options["project"]) if options["project"] else None
+        if project:
+            what = "project" if project.language == ENGLISH else "multilingual"
         recipe = RECIPES[what]
         recipe = replace(recipe, seed=options["seed"], epochs=options["epochs"] or recipe.epochs)
         nltk_data = options["nltk_data"] or data / "nltk_data"
@@ -45,6 +60,11 @@ class Command(BaseCommand):
         places = Places(data, nltk_data, settings.ENCODER, graph_cache(), checkpoints, out)
         if what == "senses":
             train_senses(recipe, places)
+        elif project:
+            material = material_of(project)
+            for note in material.notes:
+                self.note(note)
+            train_labels(recipe, project.language, material.training, material.held_out, places)
         else:
-            train_labels(recipe, places)
+            train_labels(recipe, ENGLISH, *vuamc.training_texts(data), places)
         self.note(f"The weights are in {out}. Score them with `mipvu evaluate`.")

@@ -1,4 +1,5 @@
 import type { Addition, Method, UnitRecord, Workspace, Write } from "../../api/types";
+import { Drafts } from "./drafts";
 import { Entries, type LookUp } from "./entries";
 import { Hints } from "./hints";
 import { Observable } from "./observable";
@@ -39,6 +40,7 @@ export class Desk extends Observable {
   text!: Text;
   units!: Units;
   hints = new Hints();
+  readonly drafts = new Drafts();
   readonly entries: Entries;
   mode: Mode = "guided";
   hasRead: boolean;
@@ -148,6 +150,7 @@ export class Desk extends Observable {
   }
 
   moveTo(offset: number) {
+    if (offset !== this.cursor) this.drafts.release();
     [this.cursor, this.anchor, this.sensePage] = [offset, null, 0];
   }
 

@@ -2,6 +2,7 @@
 
 import type { Meaning, Option, Sense, Step, UnitRecord } from "../../api/types";
 import type { Desk, MeaningField, Prompt } from "./desk";
+import { ranked } from "./drafts";
 import { fieldsFor } from "./hints";
 import { advance, closePrompt, moveBy } from "./moving";
 import * as records from "./records";
@@ -86,8 +87,39 @@ export function meaningWanted(desk: Desk): MeaningField | undefined {
 export function sensesOffered(desk: Desk): Sense[] {
   const senses = desk.entries.get(desk.unit.record)?.senses ?? [];
   const basic = senses.filter((sense) => sense.can_be_basic);
-  return meaningWanted(desk) === "basic" && basic.length ? basic : senses;
+  const wanted = meaningWanted(desk) ?? "contextual";
+  const offered = wanted === "basic" && basic.length ? basic : senses;
+  return ranked(offered, desk.drafts.of(desk.unit)?.[wanted]);
 }
+
+/** The model's first choices. A basic meaning that the lexicon has takes the place of its own. */
+export function draftedMeanings(desk: Desk): Partial<Record<MeaningField, Meaning>> {
+  const { unit } = desk;
+  const [draft, entry] = [desk.drafts.of(unit), desk.entries.get(unit.record)];
+  const first = (field: MeaningField) => {
+    const found = entry?.senses.find(({ sense }) => sense === draft?.[field][0]);
+    return found && meaningOf(found);
+  };
+  const contextual = first("contextual");
+  return contextual
+    ? { contextual, basic: rememberedBasic(desk, unit.record) ?? first("basic") }
+    : {};
+}
+
+/** Only the meanings. Whether they are distinct and similar is still for the annotator to say. */
+export function takeDraft(desk: Desk) {
+  const { contextual, basic } = draftedMeanings(desk);
+  if (!contextual) desk.notice = "No meanings are suggested for this word.";
+  else if (!desk.unit.record.contextual) recordMeaning(desk, "contextual", contextual);
+  if (basic && !desk.unit.record.basic) edit(desk, { basic });
+}
+
+const meaningOf = ({ dictionary, edition, sense, gloss }: Sense): Meaning => ({
+  dictionary,
+  edition,
+  sense,
+  gloss,
+});
 
 export function turnSensePage(desk: Desk) {
   const isLast = (desk.sensePage + 1) * desk.sensesAPage >= sensesOffered(desk).length;
@@ -98,8 +130,7 @@ export function pickSense(desk: Desk, number: number) {
   const picked = sensesOffered(desk)[desk.sensePage * desk.sensesAPage + number - 1];
   const field = meaningWanted(desk);
   if (!picked || !field || number > desk.sensesAPage) return;
-  const { dictionary, edition, sense, gloss } = picked;
-  recordMeaning(desk, field, { dictionary, edition, sense, gloss });
+  recordMeaning(desk, field, meaningOf(picked));
 }
 
 export function takeRemembered(desk: Desk) {

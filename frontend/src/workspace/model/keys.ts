@@ -46,6 +46,7 @@ export const SHORTCUTS = {
     ),
     shortcut("0", "More senses", judging.turnSensePage),
     shortcut("R", "The basic meaning from the lexicon", judging.takeRemembered),
+    shortcut("Shift+R", "Take the two suggested meanings", judging.takeDraft),
     shortcut("T", "Type a meaning", (d) => askMeaning(d, false)),
     shortcut("O", "Open the outside dictionary", (d) => askMeaning(d, true)),
     shortcut("A", "Domains, further layers, and the reason for a no", judging.askDetails),

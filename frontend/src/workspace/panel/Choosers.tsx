@@ -66,8 +66,11 @@ export function DomainPicker({ desk, field, onPick }: DomainProps) {
   const id = useId();
   const [typed, setTyped] = useState(desk.unit.record[field] ?? "");
   const [moved, setMoved] = useState<number>();
-  const found = matching(withOwn(useSetting().domains, desk), typed);
   const name = domainName(typed);
+  const matches = matching(withOwn(useSetting().domains, desk), typed);
+  const drafted = name ? [] : (desk.drafts.of(desk.unit)?.[field] ?? []);
+  const suggested = drafted.flatMap((its) => matches.find((d) => d.name === its) ?? []);
+  const found = [...suggested, ...matches.filter((domain) => !suggested.includes(domain))];
   const isNew = name && !found.some((d) => d.name === name || d.former_names.includes(name));
   const offered = [
     ...found.slice(0, SHOWN),
@@ -115,7 +118,9 @@ export function DomainPicker({ desk, field, onPick }: DomainProps) {
             aria-selected={n === active}
             onClick={() => onPick(name)}
           >
-            <span className="domain">{name}</span> <small>{description}</small>
+            <span className="domain">{name}</span>{" "}
+            {n < suggested.length && <small className="drafted">suggested · </small>}
+            <small>{description}</small>
           </li>
         ))}
       </ul>

@@ -3,10 +3,11 @@ import { BackgroundWork } from "../../texts/Background";
 import { preference, setPreference } from "../../ui/preferences";
 import type { Desk } from "../model/desk";
 import { fieldsFor } from "../model/hints";
-import { currentStep, labelOf } from "../model/records";
+import { currentStep, isMrw, labelOf } from "../model/records";
 import { startOf } from "../model/units";
 import { useChanges } from "../useDesk";
 import { useSetting } from "../setting";
+import { DraftedMeanings, LikeCases } from "./Evidence";
 import { KeyButton } from "./KeyButton";
 import { isInPanel, PromptView } from "./Prompts";
 import { Question } from "./Question";
@@ -60,6 +61,7 @@ function Judging({ desk }: { desk: Desk }) {
   const { unit, prompt } = desk;
   const { record } = unit;
   const hint = desk.hintFor(unit);
+  const isInDoubt = hint?.isPossible || (isMrw(record) && desk.hints.view?.are_on);
   const body = useRef<HTMLDivElement>(null);
   const start = startOf(unit);
   useEffect(() => {
@@ -104,7 +106,9 @@ function Judging({ desk }: { desk: Desk }) {
           <>
             {step && <Question {...{ desk, step, hasHelp }} onHelp={setHelp} />}
             {!step && <LabelKeys desk={desk} />}
+            {isInDoubt && <DraftedMeanings desk={desk} />}
             <Senses desk={desk} />
+            {isInDoubt && <LikeCases key={start} desk={desk} />}
           </>
         )}
       </div>

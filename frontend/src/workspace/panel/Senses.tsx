@@ -65,7 +65,7 @@ export function Senses({ desk }: { desk: Desk }) {
         {!entry
           ? "Looking the word up…"
           : sources.length
-            ? `From ${sources.join(" and ")}`
+            ? `From ${sources.join(" and ")}${desk.drafts.of(desk.unit) ? ", the likeliest first" : ""}`
             : "No senses are listed for this word."}
       </small>
     </section>

@@ -1,0 +1,65 @@
+"""What the ORM does too slowly, or differently on SQLite and PostgreSQL."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from django.db import connection, models
+from pydantic_core import from_json, to_json
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class JsonText(models.Field):
+    """JSON that no query looks into. `jsonb` would reorder its keys, and is slower to read."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str, *context: object) -> Any:
+        return from_json(value)
+
+    def get_prep_value(self, value: Any) -> str:
+        return to_json(value).decode()
+
+
+def writer_of(field: "models.Field[Any, Any]", database: Any) -> Callable[[Any], Any]:
+    """Makes a value of this field fit for `insert_rows`."""
+    if isinstance(field, models.JSONField):
+        return lambda value: None if value is None else to_json(value).decode()
+    if isinstance(field, models.TextField | models.IntegerField | models.BooleanField):
+        return lambda value: value
+    if isinstance(field, models.BinaryField):
+        return bytes
+    return lambda value: field.get_db_prep_save(value, database)
+
+
+def insert_rows(
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    database: Any = connection,
+) -> None:
+    """Values as the database takes them. `bulk_create` spends its time on making objects."""
+    quoted = database.ops.quote_name
+    table = f"{quoted(model._meta.db_table)} ({', '.join(map(quoted, columns))})"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if database.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            places = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
+
+
+class Undeleted(models.Manager[Row]):
+    """The default manager of what can be in the trash, so that no reader has to remember it."""
+
+    def __init__(self, deleted_at: str = "deleted_at") -> None:
+        super().__init__()
+        self.deleted_at = deleted_at
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        # A related manager is a subclass that is made without arguments.
+        path = self.model._default_manager.deleted_at  # type: ignore[attr-defined]
+        return super().get_queryset().filter(**{path: None})

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.backups.shelf import back_up
+from annotator.command import Command as BaseCommand
+from annotator.projects import audit
+
+
+class Command(BaseCommand):
+    help = "Write everything to one file, and print its path. People can go on working."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--out", type=Path, help="default: a new file among the backups")
+
+    def handle(self, *args: Any, out: Path | None, **options: Any) -> None:
+        path = back_up("by-hand", out.resolve() if out else None)
+        audit.record_in(None, None, "made a backup", path.name)
+        self.stdout.write(str(path))

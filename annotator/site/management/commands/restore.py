@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.backups.shelf import restore
+from annotator.command import Command as BaseCommand
+from annotator.exchange.downloads import remove_all_files
+from annotator.projects import audit
+from annotator.projects.models import Project
+
+
+class Command(BaseCommand):
+    help = "Replace everything with a backup. What is there now is backed up first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="from `mipvu backup`, on either database")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        kept = restore(file)
+        remove_all_files()
+        audit.record_in(None, None, "restored a backup", file.name)
+        self.note(f"What was there before is in {kept}. Everyone has to sign in again.")
+        self.stdout.write(f"Restored {file.name}: {Project.objects.count()} projects.")

@@ -1,0 +1,3 @@
+from annotator.suggestions.api import checking, models, workspace
+
+__all__ = ["checking", "models", "workspace"]
