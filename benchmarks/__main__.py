@@ -3,10 +3,11 @@
 import sys
 from importlib import import_module
 
-NAMES = ("units", "keys", "paint", "server")
+NAMES = ("peers", "features", "paint", "keys", "units", "load", "faults")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
         sys.exit(f"There is no benchmark “{name}”. There are {', '.join(NAMES)}.")
-    for what, measured, target in import_module(f"benchmarks.{name}").measure():
-        print(f"{what:<58} {measured:<34} {target and 'target: ' + target}", flush=True)
+    print(f"\n{name}")
+    for what, *figures in import_module(f"benchmarks.{name}").measure():
+        print(f"{what:<52}", *(f"{figure:<16}" for figure in figures), sep=" | ", flush=True)

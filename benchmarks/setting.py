@@ -18,7 +18,7 @@ from tests.support.workspace import Workspace
 CORPORA = Path(os.environ.get("MIPVU_CORPORA", "../shared/data"))
 KEYS = {"mrw/lit": "d", "mrw/impl": "i", "mrw/": "m", "mFlag": "f"}
 
-Line = tuple[str, str, str]  # what was measured, its figure, and its target
+Line = tuple[str, ...]  # a row of a table: what was measured, and its figures
 
 
 @dataclass
@@ -62,9 +62,9 @@ def running_texts(count: int, words: int) -> list[str]:
 
 
 @contextmanager
-def own_server(*options: str) -> Iterator[tuple[Server, Client]]:
+def own_server(environment: dict[str, str] | None = None) -> Iterator[tuple[Server, Client]]:
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder)).start(*options)
+        server = Server(Path(folder), environment).start()
         try:
             yield server, server.first_account()
         finally:

@@ -11,7 +11,7 @@ from annotator.adjudication.models import Decision
 from annotator.coding.changes import Addition
 from annotator.coding.concordance import Quotation, quotation
 from annotator.coding.models import Judgement, LabelledUnit, Round
-from annotator.coding.reading import Reading
+from annotator.coding.reading import Reading, Stored
 from annotator.errors import UserError
 from annotator.procedure.codes import UNSEEN
 from annotator.procedure.schema import Schema
@@ -64,12 +64,8 @@ class Cases:
         self.words = self.reading.words
         self.annotators = self.reading.annotators()
         self.decisions = round.decisions.filter(is_current=True)
-        decided = set(self.decisions.values_list("document", flat=True))
-        by_document = {
-            key: self.decisions.filter(document=key) for key in decided & set(self.reading.offsets)
-        }
         marks = list(self.annotators.values())
-        self.comparison = Comparison(marks, self.reading.marks(by_document))
+        self.comparison = Comparison(marks, self.reading.marks(Stored.of_texts(self.decisions)))
 
     def first_tokens(self, state: State) -> Ints:
         """Of each case in this state, in the order of the texts."""

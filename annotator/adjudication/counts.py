@@ -8,7 +8,7 @@ from annotator.corpus.queries import all_tokens
 from annotator.language.tokens import NOT_WORDS, Tokens
 from annotator.procedure import codes
 from annotator.procedure.schema import Schema
-from annotator.statistics.density import Tally
+from annotator.statistics.tally import Tally
 from annotator.statistics.words import are_mrw
 
 

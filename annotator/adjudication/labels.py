@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import pairwise, repeat
+from operator import or_
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from pydantic_core import from_json
 
 from annotator.adjudication.models import Decision
 from annotator.coding.models import Assignment, Judgement, Round
-from annotator.coding.reading import Reading
+from annotator.coding.reading import Reading, Stored
 from annotator.coding.rounds import round_named
 from annotator.coding.visibility import visible_assignments
 from annotator.errors import UserError
@@ -58,7 +59,7 @@ class Labels:
         )
         self.annotators = self.reading.annotators()
         self.comparison = Comparison(
-            list(self.annotators.values()), self.reading.marks(self._decisions)
+            list(self.annotators.values()), self.reading.marks(self._decisions())
         )
         self.standing = self.comparison.standing(self.source.majority)
         if models := [member.name for member in self.annotators if member.is_model]:
@@ -73,7 +74,7 @@ class Labels:
         disputed words are often MRWs, and dropping them would bias the figure."""
         if not self.open_disagreements:
             return {None: (self.comparison, self.standing)}
-        nobody = self.reading.marks({})
+        nobody = self.reading.marks(Stored.of_assignments([]))
         alone = {m.name: Comparison([marks], nobody) for m, marks in self.annotators.items()}
         return {name: (comparison, comparison.standing()) for name, comparison in alone.items()}
 
@@ -87,6 +88,21 @@ class Labels:
         ):
             yield replace(self.reading.words.texts[number], units=units)
 
+    def spans(self) -> Iterator[tuple[Text, list[tuple[int, int, int]]]]:
+        """Each text, with the start, end and code of each standing unit's parts."""
+        standing, words = self.standing, self.reading.words
+        ends, parts = self.comparison.spans(standing)
+        rows = np.column_stack([standing.starts, ends, standing.codes])
+        is_split = np.isin(standing.starts, list(parts))
+        pieces = [
+            (*span, code) for start, _, code in rows[is_split].tolist() for span in parts[start]
+        ]
+        rows = np.concatenate([rows[~is_split], np.array(pieces, np.int64).reshape(-1, 3)])
+        rows = rows[np.argsort(rows[:, 0], kind="stable")]
+        by_text = np.split(rows, np.searchsorted(rows[:, 0], words.offsets[1:-1]))
+        for text, at, its in zip(words.texts, words.offsets.tolist(), by_text, strict=False):
+            yield text, (its - [at, at, 0]).tolist()
+
     def own_units(self, marks: Marks) -> Iterator[list[Unit]]:
         """One annotator's judged units, text by text."""
         sources = [(marks, np.arange(len(marks.starts)))]
@@ -99,11 +115,17 @@ class Labels:
         """
         reading = self.reading
         bounds = np.searchsorted(starts, reading.words.offsets).tolist()
-        for document, (first, end) in zip(reading.document_ids, pairwise(bounds), strict=True):
-            local = starts[first:end] - reading.offsets[document]
+        texts = zip(
+            reading.offsets.values(),
+            pairwise(bounds),
+            *(reading.records(marks) for marks, _ in sources),
+            strict=True,
+        )
+        for offset, (first, end), *stored in texts:
+            local = starts[first:end] - offset
             columns = [
-                map(reading.records_in(marks, document).get, np.where(its, local, -1).tolist())
-                for marks, units in sources
+                map(found.get, np.where(its, local, -1).tolist())
+                for found, (_, units) in zip(stored, sources, strict=True)
                 if (its := units[first:end] >= 0).any()
             ]
             yield slice(first, end), list(map(self._merged, *columns)) if columns else []
@@ -140,17 +162,13 @@ class Labels:
 
         return merge
 
-    @cached_property
-    def _decisions(self) -> dict[int, QuerySet[Decision]]:
-        if self.source.annotator:
-            return {}
-        current = Decision.objects.filter(is_current=True)
-        decided = current.filter(round__project=self.project).values_list("round", "document")
-        return {
-            document: current.filter(round=round, document=document)
-            for round, document in decided.distinct()
-            if self.rounds.get(document) == round
-        }
+    def _decisions(self) -> Stored:
+        by_round = defaultdict(list)
+        for document, round in () if self.source.annotator else self.rounds.items():
+            by_round[round].append(document)
+        chosen = (Q(round=round, document__in=documents) for round, documents in by_round.items())
+        current = Decision.objects.filter(reduce(or_, chosen, Q(pk__in=[])), is_current=True)
+        return Stored.of_texts(current)
 
     def _assignments(self) -> QuerySet[Assignment]:
         rows = Assignment.objects.filter(round__project=self.project, worked_at__isnull=False)

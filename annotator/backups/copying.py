@@ -17,7 +17,6 @@ from django.db.utils import ConnectionHandler
 from annotator.database import JsonText, insert_rows, writer_of
 from annotator.errors import UserError
 
-FILE = "backup"  # the alias under which one is open
 # A login is not brought back, and none outlasts a restoration: the accounts may be others.
 NOT_COPIED = {"sessions.session", "jobs.heartbeat"}
 
@@ -33,7 +32,7 @@ def copy_to_file(path: Path) -> None:
     with opened(path) as file:
         MigrationExecutor(file).migrate(_latest(applied))
         is_outermost = not connection.in_atomic_block
-        with transaction.atomic(), transaction.atomic(FILE), connection.cursor() as cursor:
+        with transaction.atomic(), transaction.atomic(file.alias), connection.cursor() as cursor:
             if is_outermost:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             copy_tables(loader.project_state(applied).apps, connection, file)
@@ -42,12 +41,13 @@ def copy_to_file(path: Path) -> None:
 @contextmanager
 def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
     described = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
-    connections[FILE] = file = ConnectionHandler({"default": {}, FILE: described})[FILE]
+    alias = str(path)
+    connections[alias] = file = ConnectionHandler({"default": {}, alias: described})[alias]
     try:
         yield file
     finally:
         file.close()
-        del connections[FILE]
+        del connections[alias]
 
 
 def pending_migrations(database: Any) -> list[Any]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from filelock import FileLock
 
@@ -20,6 +20,7 @@ from annotator.errors import UserError
 SUFFIX = ".mipvu-backup"
 DAILY = "daily"
 DAILY_KEPT = 14
+LOCK_TRIES = 5
 
 
 def folder() -> Path:
@@ -86,7 +87,14 @@ def backups_holding(digests: Collection[str]) -> list[str]:
 
 def _stop_other_writers() -> None:
     """So that no answer falls between the two copies. On SQLite the transaction has done it."""
-    if connection.vendor == "postgresql":
-        tables = map(connection.ops.quote_name, connection.introspection.django_table_names())
-        with connection.cursor() as cursor:
-            cursor.execute(f"LOCK {', '.join(sorted(tables))} IN EXCLUSIVE MODE")
+    if connection.vendor != "postgresql":
+        return
+    tables = sorted(map(connection.ops.quote_name, connection.introspection.django_table_names()))
+    for _ in range(LOCK_TRIES):
+        # A job that takes its locks in another order can make PostgreSQL call this off.
+        with suppress(OperationalError), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(f"LOCK {', '.join(tables)} IN EXCLUSIVE MODE")
+            return
+    raise UserError(
+        "The database is too busy. Nothing was changed. Stop the workers, and try again."
+    )

@@ -22,6 +22,10 @@ def proposed_units(tokens: Tokens, rules: Rules) -> list[int]:
 
 def ends_to_judge(tokens: Tokens, scope: Scope) -> list[int]:
     """Where each word that is to be judged ends."""
+    if not (scope.word_classes or scope.lemmas or scope.skipped):
+        return [
+            end for end, pos in zip(tokens.ends, tokens.pos, strict=True) if pos not in NOT_WORDS
+        ]
     columns = zip(tokens.ends, tokens.pos, tokens.units, tokens.unit_lemmas(), strict=True)
     return [
         end

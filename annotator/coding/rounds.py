@@ -25,7 +25,7 @@ class RoundPlan(Sparse):
     texts: list[int] = Field(min_length=1)
     annotators: list[int] = Field(min_length=1)
     plan: Plan = "everyone"
-    share: float = Field(0.2, gt=0, le=1, description="Of the texts, coded twice in a sample.")
+    share: float = Field(0.2, ge=0, le=1, description="Of the texts, coded twice in a sample.")
     seed: int = Field(1, ge=0, lt=2**31)
     is_blind: bool = True
     fixed_units: bool = False
@@ -77,7 +77,8 @@ def shared_out(texts: list[int], annotators: list[int], plan: RoundPlan) -> list
     if plan.plan == "everyone":
         return [(annotator, text) for annotator in annotators for text in texts]
     shuffled = random.Random(plan.seed).sample(texts, len(texts))
-    twice = len(texts) if plan.plan == "pairs" else max(round(plan.share * len(texts)), 1)
+    sampled = max(round(plan.share * len(texts)), 1) if plan.share else 0
+    twice = len(texts) if plan.plan == "pairs" else sampled
     loads = dict.fromkeys(annotators, 0)
     pairings = dict.fromkeys(combinations(annotators, 2), 0)
     given = []

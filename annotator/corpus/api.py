@@ -1,3 +1,4 @@
+from django.db import transaction
 from pydantic import Field
 
 from annotator.corpus import corrections, services
@@ -19,6 +20,12 @@ class TextView(Description):
     id: int
     words: int
     is_tutorial: bool
+
+
+class Fact(Schema):
+    texts: list[int] = Field(max_length=100_000)
+    key: Name
+    value: Label = Field(description="Blank takes it away.")
 
 
 class Pasted(Schema):
@@ -46,6 +53,16 @@ def list_texts(member: Member) -> list[TextView]:
 def paste_text(member: Member, body: Pasted) -> AddedTexts:
     added = services.add_texts(member.project, [pasted_text(body.name, body.text)])
     return AddedTexts(texts=added.shown(), notes=added.notes)
+
+
+@routes.put(f"{PROJECT}/texts", manager)
+@transaction.atomic
+def describe_texts(member: Member, body: Fact) -> None:
+    """Gives several texts one genre, year or the like."""
+    documents = member.project.documents.only("name", "metadata").in_bulk(body.texts)
+    for document in documents.values():
+        metadata = {k: v for k, v in (document.metadata | {body.key: body.value}).items() if v}
+        services.describe(document, document.name, metadata)
 
 
 @routes.put(TEXT, manager)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from annotator.corpus.lemma_index import lemma_index
 from annotator.corpus.models import Document, Tokenisation
+from annotator.corpus.queries import remember_tokens
 from annotator.errors import UserError
 from annotator.formats.corpus import Text
 from annotator.jobs import services as jobs
@@ -87,7 +88,8 @@ def set_tokens(tokenised: Sequence[tuple[Document, Tokens]]) -> None:
         document.words = tokens.word_count()
         made.append(document.tokenisation)
     if documents := [document for document, _ in tokenised]:
-        Tokenisation.objects.bulk_create(made)
+        Tokenisation.objects.bulk_create(made, batch_size=20)
+        remember_tokens({row.pk: its for row, (_, its) in zip(made, tokenised, strict=True)})
         Document.objects.bulk_update(documents, ["tokenisation", "words"], batch_size=100)
         tokens_changed.send(Document, documents=documents)
 

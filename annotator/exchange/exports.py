@@ -5,25 +5,25 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
 from annotator.adjudication.labels import Labels, Source
 from annotator.errors import UserError
 from annotator.exchange.archive import write_archive
-from annotator.formats import ubmi, unit_rows
+from annotator.formats import ubmi_folders, unit_rows
 from annotator.formats.conllu import write_conllu
 from annotator.formats.corpus import Text
-from annotator.formats.jsonl import write_jsonl
+from annotator.formats.jsonl import write_jsonl, write_spans
 from annotator.formats.tei_writing import write_tei
-from annotator.formats.ubmi_spool import Sampling
+from annotator.formats.ubmi_rows import Sampling
 from annotator.procedure.schema import Schema
 from annotator.progress import Progress
 from annotator.projects import audit
 from annotator.projects.models import Member, Project
 
-Format = Literal["ubmi", "tei", "csv", "xlsx", "conll", "jsonl", "archive"]
+Format = Literal["ubmi", "tei", "csv", "xlsx", "conll", "jsonl", "spans", "archive"]
 SUFFIXES: dict[Format, str] = {
     "ubmi": ".zip",
     "tei": ".xml",
@@ -31,9 +31,12 @@ SUFFIXES: dict[Format, str] = {
     "xlsx": ".xlsx",
     "conll": ".conllu",
     "jsonl": ".jsonl",
+    "spans": ".spans.jsonl",
     "archive": ".mipvu.zip",
 }
 AGREED = "Agreed"
+
+Item = TypeVar("Item")
 
 
 class ExportRequest(Source):
@@ -67,7 +70,7 @@ def export(
 ) -> Exported:
     """`out` is a file or, for UBMI, a folder or a `.zip`. It is written whole or not at all."""
     request.check()
-    exported = Exported(name=ubmi.dataset_name(project.name), format=request.format, rows=0)
+    exported = Exported(name=ubmi_folders.dataset_name(project.name), format=request.format, rows=0)
     is_folder = request.format == "ubmi" and out.suffix.lower() != ".zip"
     _check_replaceable(out, is_folder)
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -107,6 +110,8 @@ def _write_labels(
     texts = _reported(chosen, len(labels.reading.document_ids), progress)
     match request.format:
         case "ubmi":
+            from annotator.formats import ubmi  # Arrow is slow to import, and large
+
             seed = project.seed if request.seed is None else request.seed
             options = ubmi.Options(seed, request.sampling, request.jsonl)
             written = ubmi.write_ubmi(exported.name, texts, out, options, about)
@@ -118,6 +123,9 @@ def _write_labels(
             exported.rows = write_conllu(texts, out, project.language)
         case "jsonl":
             exported.rows = write_jsonl(texts, out, project.language)
+        case "spans":
+            spans = _reported(labels.spans(), len(labels.reading.document_ids), progress)
+            exported.rows = write_spans(spans, out)
         case _:
             write = unit_rows.write_csv if request.format == "csv" else unit_rows.write_xlsx
             extra = unit_rows.extra_columns(labels.reading.words.texts, labels.reading.layer_keys())
@@ -167,7 +175,7 @@ def _disagreement_notes(labels: Labels) -> list[str]:
     return [f"Open disagreements, which are left out: {count}."]
 
 
-def _reported(texts: Iterator[Text], total: int, progress: Progress) -> Iterator[Text]:
+def _reported(texts: Iterator[Item], total: int, progress: Progress) -> Iterator[Item]:
     for done, text in enumerate(texts):
         progress(done, total)
         yield text
@@ -179,13 +187,13 @@ def _check_replaceable(out: Path, is_folder: bool) -> None:
     if is_folder and out.exists():
         if not out.is_dir():
             raise UserError(f"{out} is a file. A UBMI corpus is a folder, or a .zip of one.")
-        if any(out.iterdir()) and ubmi.earlier_files(out) is None:
+        if any(out.iterdir()) and ubmi_folders.earlier_files(out) is None:
             raise UserError(f"{out} holds other files. Name a new folder, or an earlier export.")
 
 
 def _replace_export(out: Path, new: Path) -> None:
     """Anything that the user has put beside an earlier export stays."""
-    for path in ubmi.earlier_files(out) or []:
+    for path in ubmi_folders.earlier_files(out) or []:
         path.unlink(missing_ok=True)
         if path.parent.is_dir() and not any(path.parent.iterdir()):
             path.parent.rmdir()

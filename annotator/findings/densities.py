@@ -10,9 +10,10 @@ from annotator.adjudication.labels import Labels
 from annotator.language.tokens import WORD_CLASSES
 from annotator.procedure import codes
 from annotator.procedure.schema import Schema
-from annotator.statistics.density import Association, Share, Tally, association, shares
+from annotator.statistics.density import Association, Share, association, shares
 from annotator.statistics.disputes import Comparison, Standing
 from annotator.statistics.report import groupings, members_of
+from annotator.statistics.tally import Tally
 from annotator.statistics.words import are_mrw
 
 RESAMPLES = 2000

@@ -109,4 +109,5 @@ def _largest(name: str) -> int:
 
 
 def normalised(text: str) -> str:
-    return LINE_END.sub("\n", text).removeprefix("\ufeff").rstrip("\x1a")
+    has_others = any(end in text for end in "\r\x0b\x0c")  # far quicker than the pattern
+    return (LINE_END.sub("\n", text) if has_others else text).removeprefix("\ufeff").rstrip("\x1a")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePosixPath
 
 from pydantic import Field
@@ -88,9 +88,13 @@ class Reading:
         files = self._without_cards(ubmi_reading.without_copies(unzipped(self.files)))
         files = list({(file.name, file.content): file for file in files}.values())
         self._stems = Counter(file.stem for file in files)
+        folders = {PurePosixPath(file.name).parent.name for file in files}
         for done, file in enumerate(files):
             self.progress(done, len(files))
+            known = len(self.corpus.texts)
             self._read(file)
+            for text in self.corpus.texts[known:] if len(folders) > 1 else []:
+                text.metadata.setdefault("folder", PurePosixPath(file.name).parent.name)
         self._add(read_tei(self._tei))
         self._check_choices()
         self.tables = aligned(self.tables, self.corpus.notes)
@@ -160,10 +164,11 @@ class Reading:
     def _read_text(self, file: File, text: str) -> None:
         if file.suffix in (".jsonl", ".ndjson", ".json"):
             rows = jsonl.json_lines(file, text)
-            if rows and "pme" in rows[0]:
-                self._ubmi.append((file, rows))
+            first = list(islice(rows, 1))
+            if first and "pme" in first[0]:
+                self._ubmi.append((file, [*first, *rows]))
             else:
-                self._add(jsonl.read_jsonl(file, rows))
+                self._add(jsonl.read_jsonl(file, chain(first, rows)))
         elif file.suffix == ".conllu" or conllu.is_conllu(text):
             table, language = conllu.read_conllu(file, text)
             self.tables.append(table)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,11 +18,11 @@ from pydantic_core import to_json
 
 from annotator.errors import UserError
 from annotator.formats.corpus import Text
+from annotator.formats.ubmi_folders import CARD_MARK
+from annotator.formats.ubmi_rows import Sampling
 from annotator.formats.ubmi_splits import SPLITS, Folds, five_folds, groups_sharing
-from annotator.formats.ubmi_spool import Numbers, Sampling, Spool
+from annotator.formats.ubmi_spool import Numbers, Spool
 
-CARD_MARK = "Exported from MIPVU Annotator"
-DATA_FILE = re.compile(r"path: ([\w-]+/\w+\.(?:parquet|jsonl))$", re.MULTILINE)
 TOO_FEW = {"random": "rows", "lexical": "different expressions", "context": "different sentences"}
 
 
@@ -65,20 +64,6 @@ def write_ubmi(
     card = _card(name, configs, labels, options, [*about, *written.notes])
     (out / "README.md").write_text(card, encoding="utf-8")
     return written
-
-
-def dataset_name(title: str) -> str:
-    """`datasets` takes a subset's name for a folder and for a file pattern."""
-    return re.sub(r"[^\w-]+", "_", title)[:60].strip("_-") or "corpus"
-
-
-def earlier_files(folder: Path) -> list[Path] | None:
-    """The data files of an earlier export in this folder. None if there was none."""
-    card = folder / "README.md"
-    text = card.read_text(encoding="utf-8", errors="replace") if card.is_file() else ""
-    if CARD_MARK not in text:
-        return None
-    return [folder / path for path in DATA_FILE.findall(text)]
 
 
 def _folds(spool: Spool, rows: Numbers, seed: int, notes: list[str]) -> dict[str, Folds]:

@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic_core import from_json, to_json
 
 from annotator.formats.corpus import Text, Unit, stretches, tokens_of
 from annotator.procedure import codes
 
+Sampling = Literal["all", "verbs", "content", "balanced"]
 ORIGINAL_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev"), "validation"
 )

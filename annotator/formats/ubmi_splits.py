@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 SPLITS = ("train", "validation", "test")
 FOLDS = 5
@@ -26,7 +25,9 @@ def groups_sharing(*columns: NDArray[np.intp]) -> NDArray[np.intp]:
     """A group for each row: rows that share a value, in any column or by a chain, share one."""
     values, nodes = np.unique(np.stack(columns), return_inverse=True)
     links = (np.ones(nodes.size), (np.tile(nodes[0], len(columns)), nodes.ravel()))
-    _, group = connected_components(sparse.csr_array(links, shape=(len(values),) * 2))
+    _, group = scipy.sparse.csgraph.connected_components(
+        scipy.sparse.csr_array(links, shape=(len(values),) * 2)
+    )
     return np.asarray(group[nodes[0]], np.intp)
 
 

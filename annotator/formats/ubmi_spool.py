@@ -4,16 +4,15 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
-from typing import IO, Literal
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from annotator.formats.corpus import Text
-from annotator.formats.ubmi_rows import Row, rows_of
+from annotator.formats.ubmi_rows import Row, Sampling, rows_of
 
-Sampling = Literal["all", "verbs", "content", "balanced"]
 SAMPLED_CLASSES = {"verbs": ["VERB"], "content": ["NOUN", "VERB", "ADJ", "ADV"]}
 BATCH_ROWS = 10_000
 STORED = pa.schema(

@@ -5,12 +5,15 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from annotator.jobs.models import UNFINISHED, Heartbeat, Job
 from annotator.projects.models import Project
 
 SILENCE = timedelta(seconds=10)
+
+lane_emptied = Signal()  # in a worker, which can then let go of what it has cached
 
 
 def enqueue(

@@ -15,6 +15,8 @@ from django.utils.module_loading import import_string
 
 from annotator.jobs import broker, running
 from annotator.jobs.models import Heartbeat
+from annotator.jobs.services import lane_emptied
+from annotator.memory import give_back_memory
 
 BEAT_SECONDS = 2
 FIRST_CHORES_SECONDS, CHORES_SECONDS = 60, 600
@@ -52,6 +54,8 @@ def work(lane: str) -> None:
             running.run_due(lane)
         finally:
             LANES[lane].release()
+            lane_emptied.send(None)
+            give_back_memory()
 
 
 def end_with_parent() -> None:

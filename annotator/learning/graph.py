@@ -18,7 +18,7 @@ RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's fused operators
 # Seven bits. With eight, products overflow on x86 processors that lack VNNI.
 WEIGHT_RANGE = 63
 BLOCK = 128
-USUAL_PEAK, DAMPING, WORTH_DAMPING = 0.9, 0.5, 2
+USUAL_PEAK, DAMPING, WORTH_DAMPING = 0.9, 0.75, 2
 
 
 def build_graph(encoder: Path, adapter: dict[str, Array], recipe: Recipe, with_head: bool) -> bytes:

@@ -1,5 +1,6 @@
 """An encoder with a trained head."""
 
+from operator import mul
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +18,19 @@ class Model(Predictor):
         self, weights: Weights, cache: Path, encoder: Path | None, progress: Progress = unreported
     ) -> None:
         self.threshold = weights.threshold
-        self._network = Network(weights.recipe, weights.adapter, cache, encoder, progress)
+        members = [(weights, 1 - weights.partner_share)]
+        if weights.partner_share:
+            members.append((Weights.read(weights.partner), weights.partner_share))
+        self._networks = [
+            Network(w.recipe, w.adapter, cache, encoder, progress) for w, _ in members
+        ]
+        self._shares = [share for _, share in members]
         meanings = weights.labels.values() or LABELS
         self._columns = np.eye(len(LABELS), dtype=np.float32)[list(map(LABELS.index, meanings))]
 
     def probabilities(self, sentences: Sentences, progress: Progress = unreported) -> list[Vectors]:
-        outputs = self._network.word_vectors(sentences, progress)
-        return [softmax(rows, axis=1) @ self._columns for rows in outputs]
+        outputs = [network.word_vectors(sentences, progress) for network in self._networks]
+        return [
+            softmax(sum(map(mul, self._shares, rows)), axis=1) @ self._columns
+            for rows in zip(*outputs, strict=True)
+        ]

@@ -1,27 +1,32 @@
 """What `mipvu train` does, from the corpora to a folder of weights."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from annotator.learning import vuamc
 from annotator.learning.corpora import fold
 from annotator.learning.encoder import fetch_encoder
-from annotator.learning.examples import Example
+from annotator.learning.examples import Example, are_mrw
 from annotator.learning.folders import Weights, save_halved
 from annotator.learning.label_training import finish, fit_labels
 from annotator.learning.model import Model
 from annotator.learning.network import Network
-from annotator.learning.recipe import LABELS, Recipe
+from annotator.learning.recipe import LABELS, RECIPES, Recipe
+from annotator.learning.scoring import best_threshold
 from annotator.learning.senses import corpora, ranker
 from annotator.learning.senses.basic import basic_features, fit_basic, fit_concreteness
 from annotator.learning.senses.contextual_training import train_contextual
 from annotator.learning.senses.glosses import Glosses
 from annotator.learning.training import Learner
+from annotator.learning.unlabelled import read_unlabelled
 from annotator.progress import terminal_progress
 
 SEMCOR_FOLDS = 30  # the first is held out
 PEAKS_STRIDE = 40
+PARTNER_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,34 @@ def train_labels(
     recipe: Recipe, language: str, training: list[Example], held_out: list[Example], places: Places
 ) -> None:
     _train(recipe, language, [training] * recipe.epochs, held_out, places)
+
+
+def train_accurate(recipe: Recipe, places: Places) -> None:
+    """Two encoders, whose logits are averaged: they go wrong in different places."""
+    training, held_out = vuamc.training_texts(places.data)
+    train_labels(recipe, "en", training, held_out, places)
+    weights = Weights.read(places.out)
+    partner = replace(RECIPES["partner"], seed=recipe.seed, epochs=recipe.epochs)
+    train_labels(partner, "en", training, held_out, replace(places, out=weights.partner))
+    weights.partner_share = PARTNER_SHARE
+    found = places.load(weights).predict([example.words for example in held_out])
+    weights.threshold = best_threshold(are_mrw(held_out), np.concatenate([p.mrw for p in found]))
+    weights.save()
+
+
+def train_student(recipe: Recipe, teacher: Weights, places: Places) -> None:
+    """First on the teacher's probabilities alone, and then on the annotators' labels as well."""
+    training, held_out = vuamc.training_texts(places.data)
+    sentences = read_unlabelled(places.nltk_data, recipe.taught_words, recipe.seed)
+    lesson = hashlib.sha256(repr(sentences).encode() + teacher.adapter.read_bytes()).hexdigest()
+    if not (kept := places.checkpoints / f"{lesson[:16]}.npy").exists():
+        with terminal_progress("The teacher is reading") as progress:
+            rows = np.concatenate(places.load(teacher).probabilities(sentences, progress))
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        np.save(kept, rows)
+    wanted = np.split(np.load(kept), np.cumsum(list(map(len, sentences)))[:-1])
+    taught = list(map(Example, sentences, wanted))
+    _train(recipe, "en", [taught] + [taught + training] * (recipe.epochs - 1), held_out, places)
 
 
 def _train(

@@ -29,25 +29,30 @@ class Recipe:
     passage_words: int = 0  # neighbouring sentences are read together, up to this many words
     marked_weight: float = 2.0  # of every label but "none", in the loss
     seed: int = 0
+    # How many unlabelled words a teacher labels for it. With so much to read it needs no dropout.
+    taught_words: int = field(default=0, repr=False)
     # Where training stops before its schedule ends. A run with a later one goes on from there.
     last_step: int | None = field(default=None, repr=False)
     # How many numbers share an 8-bit scale when the model runs. "block" is half as fast as
-    # "tensor", and nearer to full precision. Training does not depend on it.
+    # "tensor", and needs no peaks from training to stay near full precision.
     quantisation: Literal["tensor", "block", "none"] = field(default="tensor", repr=False)
 
 
 RECIPES = {
-    "default": Recipe(),
+    # It copies `accurate`. The top three layers cost a quarter of the time, and add little to it.
+    "default": Recipe(layers=9, rank=32, alpha=64, passage_words=64, taught_words=450_000),
     "accurate": Recipe(
         encoder="FacebookAI/roberta-large",
         revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
-        layers=24,
-        frozen_layers=8,
-        rate=2e-4,  # at twice this, it collapses to one answer for every word
-        quantisation="block",
+        layers=21,
+        frozen_layers=3,
+        rate=3e-4,  # at 4e-4 it has collapsed to one answer for every word
+        passage_words=80,
+        seed=1,
     ),
-    # For a project's own labels: in English, and in any other language.
-    "project": Recipe(passage_words=80),
+    # The smaller half of `accurate`. A project in English trains in the same way.
+    "partner": Recipe(passage_words=80, seed=1),
+    # For a project in any other language.
     "multilingual": Recipe(
         encoder="FacebookAI/xlm-roberta-base",
         revision="e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",

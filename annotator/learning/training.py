@@ -124,12 +124,15 @@ class Learner:
 
 
 def _adapted_encoder(encoder: Path, recipe: Recipe, outputs: int, bf16: bool) -> Any:
+    dropout = 0.0 if recipe.taught_words else 0.1
     model = AutoModelForTokenClassification.from_pretrained(
         encoder,
         num_labels=outputs,
         num_hidden_layers=recipe.layers,
         dtype=torch.bfloat16 if bf16 else torch.float32,
         attn_implementation="eager",  # the quicker on a CPU, at the length of a sentence
+        hidden_dropout_prob=dropout,
+        attention_probs_dropout_prob=dropout,
     )
     model.classifier.float()
     lora = LoraConfig(

@@ -8,6 +8,8 @@ from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 
+from annotator.memory import share_one_pool
+
 USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
 
   mipvu serve            start the web server and the worker
@@ -30,6 +32,7 @@ USAGE = """MIPVU Annotator: identify metaphor in text with MIP and MIPVU.
 def main() -> None:
     # A corpus is millions of small objects. By default, half its reading goes on rescanning them.
     gc.set_threshold(100_000, 20, 100)
+    share_one_pool()
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
     # The matrices here are small, and more threads only wait for one another.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

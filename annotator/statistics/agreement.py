@@ -1,13 +1,14 @@
 """Measures agreement on one rating matrix."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.special import chdtrc
 
 from annotator.statistics import coefficients
 from annotator.statistics.bootstrap import interval, resampled_sums
@@ -48,7 +49,7 @@ def measure(
     patterns = Patterns(rows, max(size, 1))
     drawn, sentence_of_item = np.unique(sentences[shared], return_inverse=True)
     cells = (np.ones(len(pattern_of_item)), (sentence_of_item, pattern_of_item))
-    by_sentence = sparse.csr_array(cells, shape=(len(drawn), len(rows)))
+    by_sentence = scipy.sparse.csr_array(cells, shape=(len(drawn), len(rows)))
     counts = np.bincount(pattern_of_item, minlength=len(rows))
 
     pairs = list(combinations(patterns.everyone, 2))
@@ -104,7 +105,7 @@ def _figures(
     wanted: list[Coefficient],
     patterns: Patterns,
     counts: Counts,
-    by_sentence: sparse.csr_array,
+    by_sentence: scipy.sparse.csr_array,
     design: Design,
 ) -> list[Figure]:
     figures = [_figure(coefficient, patterns, counts) for coefficient in wanted]
@@ -148,7 +149,7 @@ def _cochran(patterns: Patterns, counts: Counts) -> BiasTest:
         reason = "The annotators never differ on the items that all judged." if n else NO_ITEMS
         return BiasTest(value=None, df=max(k - 1, 0), p=None, n=n, reason=reason)
     value = (k - 1) * (k * (by_annotator**2).sum() - by_annotator.sum() ** 2) / spread
-    return BiasTest(value=value, df=k - 1, p=chdtrc(k - 1, value), n=n)
+    return BiasTest(value=value, df=k - 1, p=scipy.special.chdtrc(k - 1, value), n=n)
 
 
 def _rates(ratings: Ratings, design: Design) -> list[Rate]:

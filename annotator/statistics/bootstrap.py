@@ -1,9 +1,11 @@
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 CELLS_AT_ONCE = 250_000  # few enough to stay in the processor's cache
 KEPT_CELLS = 50_000_000
@@ -11,7 +13,7 @@ DENSE_COLUMNS = 200  # up to here, a dense product is the quicker
 
 
 def resampled_sums(
-    by_sentence: sparse.csr_array, resamples: int, seed: int
+    by_sentence: scipy.sparse.csr_array, resamples: int, seed: int
 ) -> Iterator[NDArray[np.float64]]:
     """Column sums over sentences drawn with replacement: a row per resample, some at a time."""
     sentences, columns = by_sentence.shape

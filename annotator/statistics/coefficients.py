@@ -3,13 +3,15 @@
 Items that were rated alike share a pattern, so a resample is only a weighting of the patterns.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 Floats = NDArray[np.float64]
 Ratings = NDArray[np.int32]  # a row per item or pattern, a column per annotator
@@ -21,7 +23,7 @@ MISSING = -1
 class Coefficient:
     used: NDArray[np.bool_]  # the patterns that it counts
     raters: list[int]
-    terms: sparse.csr_array  # a row per pattern
+    terms: scipy.sparse.csr_array  # a row per pattern
     formula: Callable[[Floats], Floats]  # from the terms' sums, a row per resample
 
 
@@ -36,12 +38,12 @@ class Patterns:
         alike = self.counts.power(2).sum(axis=1) - self.rated
         self.agreement = alike / np.maximum(self.rated * (self.rated - 1), 1)  # share of pairs
 
-    def counts_of(self, raters: list[int]) -> sparse.csr_array:
+    def counts_of(self, raters: list[int]) -> scipy.sparse.csr_array:
         """How many of these annotators chose each category."""
         chosen = self.rows[:, raters]
         pattern, rater = np.nonzero(chosen != MISSING)
         cells = (np.ones(len(pattern)), (pattern, chosen[pattern, rater]))
-        return sparse.csr_array(cells, shape=(len(self.rows), self.categories))
+        return scipy.sparse.csr_array(cells, shape=(len(self.rows), self.categories))
 
 
 def cohen(patterns: Patterns, a: int, b: int) -> Coefficient:
@@ -108,13 +110,15 @@ def _pooled(
     return Coefficient(used, patterns.everyone, _terms(used, patterns.agreement, shares), formula)
 
 
-def _terms(used: NDArray[np.bool_], *columns: object) -> sparse.csr_array:
+def _terms(used: NDArray[np.bool_], *columns: object) -> scipy.sparse.csr_array:
     """The columns side by side, after one that counts the items; zero for unused patterns."""
     blocks = [
-        sparse.csr_array(column if np.ndim(column) == 2 else np.asarray(column, float)[:, None])  # type: ignore[arg-type]
+        scipy.sparse.csr_array(
+            column if np.ndim(column) == 2 else np.asarray(column, float)[:, None]
+        )  # type: ignore[arg-type]
         for column in (used, *columns)
     ]
-    return sparse.csr_array(sparse.hstack(blocks).multiply(used[:, None]))
+    return scipy.sparse.csr_array(scipy.sparse.hstack(blocks).multiply(used[:, None]))
 
 
 def _means(sums: Floats, cuts: list[int]) -> list[Floats]:

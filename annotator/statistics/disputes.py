@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from annotator.language.tokens import Span
 from annotator.procedure import codes
@@ -61,11 +60,14 @@ class Comparison:
             for marks in (*self.everyone, self.decided)
         ]
         ends, size = np.concatenate(links, axis=1), len(self.words)
-        graph = sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(size, size))
-        return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+        graph = scipy.sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(size, size))
+        return np.asarray(
+            scipy.sparse.csgraph.connected_components(graph, directed=False)[1], np.int64
+        )
 
     def open_count(self) -> int:
-        return len(np.unique(self.cases[self.disputed & ~self.is_decided]))
+        is_open = self.disputed & ~self.is_decided
+        return len(np.unique(self.cases[is_open])) if is_open.any() else 0
 
     def standing(self, by_majority: bool = False) -> Standing:
         """The adjudicated units; elsewhere the only or the unanimous ones."""

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from annotator.coding.models import Assignment
 from annotator.coding.proposals import ends_to_judge
-from annotator.coding.reading import Reading
+from annotator.coding.reading import Reading, Stored
 from annotator.procedure import codes
 from annotator.procedure.rules import method_of
 from annotator.procedure.schema import Schema
@@ -51,10 +51,8 @@ def mark_finished(assignment: Assignment) -> None:
     reading = Reading([assignment], rules)
     if not reading.document_ids:
         return
-    own, key = (
-        _with_records(reading, {document: units})
-        for units in (assignment.judgements.all(), assignment.round.key.filter(document=document))
-    )
+    own = _with_records(reading, Stored.of_assignments([assignment]))
+    key = _with_records(reading, Stored.of_texts(assignment.round.key.filter(document=document)))
     words, steps = reading.words, method_of(rules).steps
     is_wanted = np.isin(words.ends, ends_to_judge(words.tokens[0], rules.scope()))
     unfinished = set(words.sentence[is_wanted & (own.word_codes == codes.UNSEEN)].tolist())
@@ -84,7 +82,7 @@ def scores(assignments: QuerySet[Assignment]) -> list[Score]:
     return [_score(name, markings) for name, markings in by_trainee.items()]
 
 
-def _with_records(reading: Reading, units: dict[int, QuerySet[Any]]) -> Marks:
+def _with_records(reading: Reading, units: Stored) -> Marks:
     marks = reading.marks(units)
     reading.read_records(marks)
     return marks

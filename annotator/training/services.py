@@ -38,6 +38,8 @@ class TrainingPlan(Sparse):
 def create_training_round(manager: Member, plan: TrainingPlan) -> Round:
     project = manager.project
     key = _labels_of(manager, plan.key_round) if plan.key_round else _tutorial(project)
+    # Or trainees who join later would be given the same texts there too.
+    project.rounds.filter(name=plan.key_round).update(takes_all=False)
     round = rounds.create_round(
         project,
         rounds.RoundPlan.model_construct(

@@ -7,7 +7,7 @@ from django.core.exceptions import (
     RequestDataTooBig,
     TooManyFilesSent,
 )
-from django.db import InterfaceError, OperationalError
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from pydantic_core import to_json
@@ -48,6 +48,11 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return Response(Problem(detail="This does not exist, or is not yours to see."), 404)
         case RequestDataTooBig() | TooManyFilesSent():
             return Response(Problem(detail="That is too much at once. Send it in parts."), 413)
+        case OverflowError() | DataError():
+            detail = (
+                "A number in this is too large, or a text holds a character that is not allowed."
+            )
+            return Response(Problem(detail=detail), 400)
         case OperationalError() | InterfaceError():
             logger.warning("The database cannot be used: %s", error)
             return Response(Problem(detail=UNAVAILABLE), 503)

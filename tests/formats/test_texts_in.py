@@ -7,22 +7,9 @@ from annotator.errors import UserError
 from annotator.formats import files, zips
 from annotator.formats.files import File
 from annotator.formats.plain_text import read_text
-from tests.support.files import read, zipped
+from tests.support.files import pdf, read, zipped
 
 WORD = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
-
-
-def pdf(*lines):
-    shown = "".join(f"({line}) Tj T* " for line in lines)
-    stream = f"BT /F 11 Tf 14 TL 50 750 Td {shown}ET"
-    return (
-        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
-        "2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
-        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources"
-        "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"
-        f"4 0 obj<</Length {len(stream)}>>stream\n{stream}\nendstream endobj\n"
-        "trailer<</Root 1 0 R>>\n%%EOF"
-    )
 
 
 @pytest.mark.parametrize(

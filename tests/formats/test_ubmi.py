@@ -5,7 +5,8 @@ from itertools import combinations
 import pytest
 from pyarrow import parquet
 
-from annotator.formats.ubmi import Options, dataset_name, write_ubmi
+from annotator.formats.ubmi import Options, write_ubmi
+from annotator.formats.ubmi_folders import dataset_name
 from annotator.formats.ubmi_splits import SPLITS
 from annotator.procedure import codes
 from tests.support.files import random_text

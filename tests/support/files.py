@@ -94,3 +94,22 @@ def random_text(name: str, seed: int, sentences: int, vocabulary: int = 2000) ->
     text = builder.finished()
     text.units = text.labels[""]
     return text
+
+
+def word_file(paragraph: str) -> bytes:
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    body = f"<w:body><w:p><w:r><w:t>{paragraph}</w:t></w:r></w:p></w:body>"
+    return zipped({"word/document.xml": f'<w:document xmlns:w="{space}">{body}</w:document>'})
+
+
+def pdf(*lines: str) -> str:
+    shown = "".join(f"({line}) Tj T* " for line in lines)
+    stream = f"BT /F 11 Tf 14 TL 50 750 Td {shown}ET"
+    return (
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        "2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources"
+        "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"
+        f"4 0 obj<</Length {len(stream)}>>stream\n{stream}\nendstream endobj\n"
+        "trailer<</Root 1 0 R>>\n%%EOF"
+    )

@@ -27,6 +27,7 @@ class Server:
         home.mkdir(parents=True, exist_ok=True)
         self.environment = {**os.environ, "MIPVU_HOME": str(home), **own_share(os.environ)}
         self.environment |= environment or {}
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # the test process's own
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None

@@ -71,7 +71,17 @@ class Postgres(Service):
         if os.geteuid() == 0:  # which PostgreSQL refuses to run as
             owner["user"] = "nobody"
             shutil.chown(folder, "nobody")
-        made = [programs / "initdb", "-D", folder, "-U", "mipvu", "-A", "trust", "-E", "UTF8"]
+        made = [
+            str(programs / "initdb"),
+            "-D",
+            str(folder),
+            "-U",
+            "mipvu",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+        ]
         subprocess.run([*made, "--locale=C", "--no-sync"], check=True, capture_output=True, **owner)
         port = free_port()
         self.url = f"postgres://mipvu@127.0.0.1:{port}/postgres"

@@ -2,10 +2,11 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Count, F, Max, Q, Sum
+from pydantic import Field
 
 from annotator.coding import rounds
 from annotator.coding.api.workspace import KeptApart, kept_apart
-from annotator.coding.models import Change, Plan, Round
+from annotator.coding.models import Assignment, Change, Plan, Round
 from annotator.coding.visibility import visible_assignments, visible_rounds
 from annotator.errors import UserError
 from annotator.procedure.schema import Name, Schema
@@ -49,6 +50,13 @@ class Progress(Schema):
     worked_at: datetime | None
 
 
+class Coverage(Schema):
+    """What there is to know when planning a round."""
+
+    texts: list[int] = Field(description="Those that have been worked on in a closed round.")
+    idle_round: int | None = Field(description="The first, if it is open and nobody has begun.")
+
+
 class Handover(Schema):
     giver: int
     taker: int
@@ -71,6 +79,17 @@ def create_round(member: Member, body: rounds.RoundPlan) -> RoundView:
     round = rounds.create_round(member.project, body)
     audit.record(member, "started the round", round.name)
     return _view(round, visible_rounds(member).contains(round))
+
+
+@routes.get(f"{PROJECT}/coverage", manager)
+def read_coverage(member: Member) -> Coverage:
+    worked = Assignment.objects.filter(round__project=member.project, worked_at__isnull=False)
+    closed = worked.filter(round__closed_at__isnull=False, round__feedback="")
+    idle = member.project.rounds.filter(takes_all=True, closed_at=None)
+    return Coverage(
+        texts=list(closed.order_by("document").values_list("document", flat=True).distinct()),
+        idle_round=idle.exclude(pk__in=worked.values("round")).values_list("pk", flat=True).first(),
+    )
 
 
 @routes.put(ROUND, manager)

@@ -418,6 +418,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_coverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/dictionary": {
         parameters: {
             query?: never;
@@ -1031,7 +1047,8 @@ export interface paths {
             cookie?: never;
         };
         get: operations["list_texts"];
-        put?: never;
+        /** @description Gives several texts one genre, year or the like. */
+        put: operations["describe_texts"];
         post: operations["paste_text"];
         delete?: never;
         options?: never;
@@ -1582,6 +1599,22 @@ export interface components {
              */
             at: number;
         };
+        /**
+         * Coverage
+         * @description What there is to know when planning a round.
+         */
+        Coverage: {
+            /**
+             * Texts
+             * @description Those that have been worked on in a closed round.
+             */
+            texts: number[];
+            /**
+             * Idle Round
+             * @description The first, if it is open and nobody has begun.
+             */
+            idle_round: number | null;
+        };
         /** Credentials */
         Credentials: {
             /** Name */
@@ -1730,7 +1763,7 @@ export interface components {
              * @default ubmi
              * @enum {string}
              */
-            format?: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "archive";
+            format?: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "spans" | "archive";
             /**
              * Everyone
              * @description Each annotator’s own labels: csv, xlsx and jsonl.
@@ -1795,7 +1828,7 @@ export interface components {
              * @default ubmi
              * @enum {string}
              */
-            format: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "archive";
+            format: "ubmi" | "tei" | "csv" | "xlsx" | "conll" | "jsonl" | "spans" | "archive";
             /** Rows */
             rows: number;
             /**
@@ -1808,6 +1841,18 @@ export interface components {
              * @default []
              */
             notes: string[];
+        };
+        /** Fact */
+        Fact: {
+            /** Texts */
+            texts: number[];
+            /** Key */
+            key: string;
+            /**
+             * Value
+             * @description Blank takes it away.
+             */
+            value: string;
         };
         /**
          * Figure
@@ -3713,6 +3758,7 @@ export type ColumnView = components['schemas']['ColumnView'];
 export type Columns = components['schemas']['Columns'];
 export type Concordance = components['schemas']['Concordance'];
 export type Correction = components['schemas']['Correction'];
+export type Coverage = components['schemas']['Coverage'];
 export type Credentials = components['schemas']['Credentials'];
 export type Deleted = components['schemas']['Deleted'];
 export type DeletedList = components['schemas']['DeletedList'];
@@ -3731,6 +3777,7 @@ export type ExportRequest = components['schemas']['ExportRequest'];
 export type ExportView = components['schemas']['ExportView'];
 export type ExportViewList = components['schemas']['ExportViewList'];
 export type Exported = components['schemas']['Exported'];
+export type Fact = components['schemas']['Fact'];
 export type Figure = components['schemas']['Figure'];
 export type Findings = components['schemas']['Findings'];
 export type Group = components['schemas']['Group'];
@@ -4782,6 +4829,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_coverage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
+                };
             };
             "4XX": {
                 headers: {
@@ -6379,6 +6455,38 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["TextViewList"];
                 };
+            };
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe_texts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fact"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             "4XX": {
                 headers: {

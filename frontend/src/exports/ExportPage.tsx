@@ -20,6 +20,10 @@ const FORMATS: Record<Format, [name: string, about: string]> = {
   tei: ["TEI", "XML, as the VU Amsterdam Metaphor Corpus writes it."],
   conll: ["CoNLL-U", "A line for each word, with its label in the last column."],
   jsonl: ["JSON Lines", "A line for each text, with its tokens and every unit’s whole record."],
+  spans: [
+    "Spans",
+    "A line of JSON for each text, with offsets and labels only, as doccano has them.",
+  ],
   archive: [
     "an archive",
     "The whole project, with its history, to keep or to restore on another server.",

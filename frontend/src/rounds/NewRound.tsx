@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { api } from "../api/client";
-import type { RoundView } from "../api/types";
+import type { RoundView, TextView } from "../api/types";
 import { useMembers, useProject, useRounds, useTexts } from "../projects/project";
+import { idsOf, TextChoice } from "../texts/TextChoice";
 import { Check, Form, Input, Select } from "../ui/forms";
 import { SUGGESTIONS, suggestionsFrom } from "./SuggestionsChoice";
 
@@ -11,17 +12,32 @@ export const PLANS = {
   sample: "Each text goes to one person, and a sample to two",
 };
 
+function sampleOf(texts: TextView[]) {
+  const shuffled = texts
+    .map((text) => ({ text, place: Math.random() }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ text }) => text);
+  const genres = Map.groupBy(shuffled, ({ metadata }) => metadata.genre ?? metadata.folder);
+  return [...genres.values()].flatMap((its) => its.slice(0, Math.ceil(its.length / 5)));
+}
+
 export function NewRound({ onMade }: { onMade: () => void }) {
-  const { at } = useProject();
+  const { at, path } = useProject();
   const [texts, rounds] = [useTexts().filter((text) => !text.is_tutorial), useRounds()];
   const people = useMembers().filter((member) => member.has_account && member.role !== "reader");
   const [plan, setPlan] = useState<RoundView["plan"]>("everyone");
-  const [chosen, choose] = useState(() => new Set(texts.map(({ id }) => id)));
+  const [chosen, choose] = useState(() => idsOf(texts));
+  const coverage = api.useSuspenseQuery("get", "/api/projects/{project_id}/coverage", at).data;
+  const done = new Set(coverage.texts);
+  const idle = rounds.find(({ id }) => id === coverage.idle_round);
+  const [closesIdle, setClosesIdle] = useState(true);
+  const close = api.useMutation("post", "/api/projects/{project_id}/rounds/{round_id}/close");
   const create = api.useMutation("post", "/api/projects/{project_id}/rounds", {
-    onSuccess: onMade,
+    onSuccess() {
+      if (idle && closesIdle) close.mutate({ params: { path: { ...path, round_id: idle.id } } });
+      onMade();
+    },
   });
-  const toggled = (id: number) =>
-    new Set(chosen.has(id) ? [...chosen].filter((other) => other !== id) : [...chosen, id]);
   return (
     <Form
       request={create}
@@ -58,28 +74,24 @@ export function NewRound({ onMade }: { onMade: () => void }) {
           ))}
         </div>
       </fieldset>
-      <fieldset>
-        <legend>
-          Texts ({chosen.size} of {texts.length}){" "}
+      <TextChoice texts={texts} chosen={chosen} onChoose={choose}>
+        {done.size > 0 && (
           <button
             type="button"
             className="plain"
-            onClick={() => choose(new Set(chosen.size ? [] : texts.map(({ id }) => id)))}
+            onClick={() => choose(idsOf(texts.filter(({ id }) => !done.has(id))))}
           >
-            {chosen.size ? "Choose none" : "Choose all"}
+            Those not yet annotated
           </button>
-        </legend>
-        <div className="columns scrolling">
-          {texts.map(({ id, name }) => (
-            <Check
-              key={id}
-              label={name}
-              checked={chosen.has(id)}
-              onChange={() => choose(toggled(id))}
-            />
-          ))}
-        </div>
-      </fieldset>
+        )}
+        <button
+          type="button"
+          className="plain"
+          onClick={() => choose(idsOf(sampleOf(texts.filter(({ id }) => chosen.has(id)))))}
+        >
+          A random fifth of each genre
+        </button>
+      </TextChoice>
       <div className="row">
         <Select
           label="Who gets what"
@@ -91,7 +103,7 @@ export function NewRound({ onMade }: { onMade: () => void }) {
             label="Per cent coded twice"
             name="share"
             type="number"
-            min={1}
+            min={0}
             max={100}
             defaultValue={20}
           />
@@ -112,6 +124,14 @@ export function NewRound({ onMade }: { onMade: () => void }) {
         label="Fix the lexical units"
         hint="Everyone judges the proposed units, and cannot join or split them."
       />
+      {idle && (
+        <Check
+          label={`Close “${idle.name}”`}
+          hint="Nobody has worked in it. While it is open, everyone has every text there too."
+          checked={closesIdle}
+          onChange={({ target }) => setClosesIdle(target.checked)}
+        />
+      )}
     </Form>
   );
 }

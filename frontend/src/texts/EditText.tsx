@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import type { TextView } from "../api/types";
 import { useProject, useTexts } from "../projects/project";
 import { Form, Input, Problem } from "../ui/forms";
+import { TextChoice } from "./TextChoice";
 
 export function EditText({ text, onDone }: { text: TextView; onDone: () => void }) {
   const params = { path: { ...useProject().path, text_id: text.id } };
@@ -46,5 +47,26 @@ export function EditText({ text, onDone }: { text: TextView; onDone: () => void 
         </small>
       </div>
     </>
+  );
+}
+
+export function DescribeTexts({ onDone }: { onDone: () => void }) {
+  const { at } = useProject();
+  const save = api.useMutation("put", "/api/projects/{project_id}/texts", { onSuccess: onDone });
+  const [chosen, choose] = useState(new Set<number>());
+  return (
+    <Form
+      request={save}
+      action="Save"
+      onSubmit={({ text }) =>
+        save.mutate({ ...at, body: { texts: [...chosen], key: text("key"), value: text("value") } })
+      }
+    >
+      <div className="row">
+        <Input label="What to compare texts by" name="key" defaultValue="genre" required />
+        <Input label="Its value for these texts" name="value" placeholder="news" />
+      </div>
+      <TextChoice texts={useTexts()} chosen={chosen} onChoose={choose} />
+    </Form>
   );
 }

@@ -9,7 +9,7 @@ import { Empty, Heading, Meter } from "../ui/Page";
 import { Pager } from "../ui/Pager";
 import { AddTexts } from "./AddTexts";
 import { BackgroundWork, useBackgroundQuery } from "./Background";
-import { EditText } from "./EditText";
+import { DescribeTexts, EditText } from "./EditText";
 import { DeletedTexts } from "../trash/Trash";
 
 const PAGE = 100;
@@ -26,8 +26,9 @@ export function TextsPage() {
     .sort(
       (a, b) => (b.worked_at ?? "").localeCompare(a.worked_at ?? "") || b.round_id - a.round_id,
     );
-  const byText = Map.groupBy(own, ({ document_id }) => document_id);
-  const shown = isManager || !own.length ? texts : texts.filter(({ id }) => byText.has(id));
+  const begunOrOpen = own.filter(({ round_id, worked_at }) => worked_at || open.has(round_id));
+  const byText = Map.groupBy(begunOrOpen, ({ document_id }) => document_id);
+  const shown = isManager || !byText.size ? texts : texts.filter(({ id }) => byText.has(id));
   const words = shown.reduce((sum, text) => sum + text.words, 0);
   return (
     <>
@@ -36,6 +37,11 @@ export function TextsPage() {
           <small>
             {counted(shown.length, "text")}, {counted(words, "word")}
           </small>
+        )}
+        {isManager && texts.length > 1 && (
+          <Opener title="Give texts a genre" isWide>
+            {(close) => <DescribeTexts onDone={close} />}
+          </Opener>
         )}
         {next && (
           <Link className="button primary" to={`${home}/annotate/${next.id}`}>

@@ -1,5 +1,5 @@
 import { api } from "../api/client";
-import type { RoundView } from "../api/types";
+import type { RoundView, Score } from "../api/types";
 import { useMembers, useProject, useRounds } from "../projects/project";
 import { decimal, number } from "../ui/format";
 import { Check, Form, Input, Select } from "../ui/forms";
@@ -75,6 +75,8 @@ export function NewTraining({ onMade }: { onMade: () => void }) {
   );
 }
 
+const slips = ({ missed, over_marked, words }: Score) => (missed + over_marked) / (words || 1);
+
 export function Scores({ round }: { round: RoundView }) {
   const params = { path: { ...useProject().path, round_id: round.id } };
   const scores = api.useSuspenseQuery(
@@ -85,7 +87,7 @@ export function Scores({ round }: { round: RoundView }) {
   if (!scores.some(({ words }) => words)) return null;
   return (
     <table aria-label="Scores">
-      <caption>Against the key, at the first attempt</caption>
+      <caption>Against the key, at the first attempt. Those with most slips come first.</caption>
       <thead>
         <tr>
           <th>Trainee</th>
@@ -98,23 +100,25 @@ export function Scores({ round }: { round: RoundView }) {
         </tr>
       </thead>
       <tbody>
-        {scores.map(({ trainee, words, found, missed, over_marked, kappa, by_step }) => (
-          <tr key={trainee}>
-            <th scope="row">{trainee}</th>
-            <td className="figure">{number(words)}</td>
-            <td className="figure">
-              {found} of {found + missed}
-            </td>
-            <td className="figure">{over_marked}</td>
-            <td className="figure">{kappa === null ? "undefined" : decimal(kappa, 2)}</td>
-            <td>
-              {Object.entries(by_step)
-                .sort((a, b) => b[1] - a[1])
-                .map(([step, count]) => `${step} (${count})`)
-                .join(", ")}
-            </td>
-          </tr>
-        ))}
+        {scores
+          .toSorted((a, b) => slips(b) - slips(a))
+          .map(({ trainee, words, found, missed, over_marked, kappa, by_step }) => (
+            <tr key={trainee}>
+              <th scope="row">{trainee}</th>
+              <td className="figure">{number(words)}</td>
+              <td className="figure">
+                {found} of {found + missed}
+              </td>
+              <td className="figure">{over_marked}</td>
+              <td className="figure">{kappa === null ? "undefined" : decimal(kappa, 2)}</td>
+              <td>
+                {Object.entries(by_step)
+                  .sort((a, b) => b[1] - a[1])
+                  .map(([step, count]) => `${step} (${count})`)
+                  .join(", ")}
+              </td>
+            </tr>
+          ))}
       </tbody>
     </table>
   );

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from annotator.command import Command as BaseCommand
 from annotator.command import validated
 from annotator.exchange.exports import ExportRequest, Format, export
-from annotator.formats.ubmi_spool import Sampling
+from annotator.formats.ubmi_rows import Sampling
 from annotator.progress import terminal_progress
 from annotator.projects.services import project_named
 

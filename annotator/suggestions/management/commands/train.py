@@ -12,6 +12,7 @@ from annotator.errors import UserError
 from annotator.learning import vuamc
 from annotator.learning.recipe import RECIPES
 from annotator.projects.services import project_named
+from annotator.suggestions.catalogue import find_weights
 from annotator.suggestions.loading import graph_cache
 from annotator.suggestions.material import material_of
 from annotator.suggestions.services import ENGLISH
@@ -25,10 +26,11 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("what", nargs="?", choices=WHAT, default="default")
         parser.add_argument("--data", type=Path, default=settings.CORPORA, help="corpus folder")
-        parser.add_argument("--nltk-data", type=Path, help="folder with NLTK's semcor")
+        parser.add_argument("--nltk-data", type=Path, help="folder with NLTK’s corpora")
         parser.add_argument("--out", type=Path, required=True, help="folder for the result")
         parser.add_argument("--epochs", type=int, help="instead of the recipe's")
-        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--seed", type=int, help="instead of the recipe's")
+        parser.add_argument("--teacher", default="accurate", help="the model that `default` copies")
         parser.add_argument("--project", help="for `train project`: whose labels to learn from")
 
     def execute(self, *args: Any, **options: Any) -> Any:
@@ -42,29 +44,39 @@ class Command(BaseCommand):
         if what == "tagger":
             from annotator.learning.tagger_training import train_tagger
 
-            train_tagger(*vuamc.hold_out(vuamc.read_split(data, "train"), options["seed"]), out)
+            train_tagger(
+                *vuamc.hold_out(vuamc.read_split(data, "train"), options["seed"] or 0), out
+            )
             return
         if options["epochs"] is not None and options["epochs"] < 1:
             raise UserError("--epochs must be 1 or more.")
         if not find_spec("peft"):
             raise UserError("Training a model needs PyTorch. Install the `train` extra.")
-        from annotator.learning.pipelines import Places, train_labels, train_senses
+        from annotator.learning import pipelines
 
         project = project_named(options["project"]) if options["project"] else None
         if project:
-            what = "project" if project.language == ENGLISH else "multilingual"
+            what = "partner" if project.language == ENGLISH else "multilingual"
         recipe = RECIPES[what]
-        recipe = replace(recipe, seed=options["seed"], epochs=options["epochs"] or recipe.epochs)
+        recipe = replace(
+            recipe, **{k: options[k] for k in ("seed", "epochs") if options[k] is not None}
+        )
         nltk_data = options["nltk_data"] or data / "nltk_data"
         checkpoints = settings.HOME / "checkpoints"
-        places = Places(data, nltk_data, settings.ENCODER, graph_cache(), checkpoints, out)
+        places = pipelines.Places(
+            data, nltk_data, settings.ENCODER, graph_cache(), checkpoints, out
+        )
         if what == "senses":
-            train_senses(recipe, places)
+            pipelines.train_senses(recipe, places)
         elif project:
             material = material_of(project)
             for note in material.notes:
                 self.note(note)
-            train_labels(recipe, project.language, material.training, material.held_out, places)
+            pipelines.train_labels(
+                recipe, project.language, material.training, material.held_out, places
+            )
+        elif what == "accurate":
+            pipelines.train_accurate(recipe, places)
         else:
-            train_labels(recipe, ENGLISH, *vuamc.training_texts(data), places)
+            pipelines.train_student(recipe, find_weights(options["teacher"]), places)
         self.note(f"The weights are in {out}. Score them with `mipvu evaluate`.")
