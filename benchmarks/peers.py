@@ -3,7 +3,7 @@
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +13,7 @@ from benchmarks.work import Sample, duration, median_seconds, samples, seconds
 
 TEXTS, OPENED, SAVES, ROUNDS = 100, 20, 100, 3
 SETTLING_SECONDS = 8  # for a worker, which starts after the server answers
+REST_SECONDS = 3  # after which the annotator’s worker has emptied its cache
 MEMORY = "Memory of all processes, after this work"
 
 
@@ -41,11 +42,11 @@ def _timed(kind: type[Tool], programs: Path, texts: list[Sample]) -> dict[str, f
             imports = []
             for _ in range(ROUNDS):
                 tool.new_project()
-                imports.append(seconds(tool.import_texts))
+                imports.append(_after_a_rest(tool.import_texts))
             figures["Import with labels"] = median(imports)
             assert tool.spans_in(tool.export()) == sum(len(its.mrws) for its in texts)
             figures["Export the labelled spans as JSON"] = median(
-                seconds(tool.export) for _ in range(ROUNDS)
+                _after_a_rest(tool.export) for _ in range(ROUNDS)
             )
             tool.get_ready_to_annotate(OPENED)
             figures["Open a text with its labels"] = median_seconds(tool.open, range(OPENED))
@@ -56,3 +57,8 @@ def _timed(kind: type[Tool], programs: Path, texts: list[Sample]) -> dict[str, f
             return figures | {"A later start": seconds(tool.start)}
         finally:
             tool.stop()
+
+
+def _after_a_rest(action: Callable[[], object]) -> float:
+    time.sleep(REST_SECONDS)
+    return seconds(action)

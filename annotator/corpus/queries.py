@@ -6,7 +6,7 @@ from cachetools import LRUCache
 from django.dispatch import receiver
 
 from annotator.corpus.models import Tokenisation
-from annotator.jobs.services import lane_emptied
+from annotator.jobs.services import worker_rested
 from annotator.language.tokens import Tokens
 
 # By size and not by count: a class of a hundred has a hundred short texts open. About 40 MB.
@@ -39,7 +39,7 @@ def remember_tokens(tokens: Mapping[UUID, Tokens]) -> None:
         _cache.update(tokens)
 
 
-@receiver(lane_emptied)
+@receiver(worker_rested)
 def forget_tokens(**signal: object) -> None:
     with _lock:
         _cache.clear()

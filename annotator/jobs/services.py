@@ -13,7 +13,7 @@ from annotator.projects.models import Project
 
 SILENCE = timedelta(seconds=10)
 
-lane_emptied = Signal()  # in a worker, which can then let go of what it has cached
+worker_rested = Signal()  # it has nothing to do, and can let go of what it has cached
 
 
 def enqueue(

@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 
 from annotator.jobs import broker, running
 from annotator.jobs.models import Heartbeat
-from annotator.jobs.services import lane_emptied
+from annotator.jobs.services import worker_rested
 from annotator.memory import give_back_memory
 
 BEAT_SECONDS = 2
@@ -23,6 +23,7 @@ FIRST_CHORES_SECONDS, CHORES_SECONDS = 60, 600
 
 logger = logging.getLogger(__name__)
 LANES = {lane: threading.Lock() for lane, _ in settings.JOB_KINDS.values()}
+has_worked = threading.Event()
 
 
 def run_worker() -> None:
@@ -54,8 +55,7 @@ def work(lane: str) -> None:
             running.run_due(lane)
         finally:
             LANES[lane].release()
-            lane_emptied.send(None)
-            give_back_memory()
+            has_worked.set()
 
 
 def end_with_parent() -> None:
@@ -81,6 +81,10 @@ def _beat() -> None:
             for lane, lock in LANES.items():
                 if not lock.locked() and running.due(lane).exists():
                     broker.wake(lane)
+            if has_worked.is_set() and not any(lock.locked() for lock in LANES.values()):
+                has_worked.clear()
+                worker_rested.send(None)
+                give_back_memory()
         except Error as error:
             logger.warning("The worker cannot reach the database: %s", error)
         time.sleep(BEAT_SECONDS)

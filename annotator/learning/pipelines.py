@@ -102,7 +102,8 @@ def train_senses(recipe: Recipe, places: Places) -> None:
 
     learner = _learner(recipe, len(concreteness), places)
     heads |= train_contextual(tagged, glosses, learner)
-    save_halved(learner.adapter(), places.out / ranker.ADAPTER)
+    peaks = learner.peaks([t.use.words for t in tagged[:: PEAKS_STRIDE**2]])
+    save_halved(learner.adapter() | peaks, places.out / ranker.ADAPTER)
     save_halved(heads, places.out / ranker.HEADS)
 
 

@@ -31,8 +31,6 @@ class Recipe:
     seed: int = 0
     # How many unlabelled words a teacher labels for it. With so much to read it needs no dropout.
     taught_words: int = field(default=0, repr=False)
-    # Where training stops before its schedule ends. A run with a later one goes on from there.
-    last_step: int | None = field(default=None, repr=False)
     # How many numbers share an 8-bit scale when the model runs. "block" is half as fast as
     # "tensor", and needs no peaks from training to stay near full precision.
     quantisation: Literal["tensor", "block", "none"] = field(default="tensor", repr=False)
@@ -66,6 +64,5 @@ RECIPES = {
         rate=1e-3,
         epochs=2,
         batch_pieces=1024,
-        last_step=1150,
     ),
 }

@@ -66,7 +66,7 @@ class Learner:
 
         self._model.train()
         with terminal_progress("Training") as progress:
-            for step in range(schedule.last_epoch, len(plan[: self.recipe.last_step])):
+            for step in range(schedule.last_epoch, len(plan)):
                 loss(plan[step], self._word_outputs(plan[step])).backward()
                 torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
                 optimizer.step()

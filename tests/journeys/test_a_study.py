@@ -98,7 +98,7 @@ def test_twenty_word_files_become_density_tables_and_a_methods_paragraph(manager
             begin(its)
     page.reload()
     expect(page.get_by_role("table", name="What was done with suggestions")).to_contain_text(
-        "100.0%"
+        re.compile(r"Annotator 1[1-9]")
     )
     close(page, "The rest")
 

@@ -26,7 +26,7 @@ def test_reading(study, assignment, django_assert_num_queries):
         (6, lambda: manager.get(own)),
         (6, lambda: manager.post(f"{own}/entries", words=[["word", "NOUN"], ["go", "VERB"]])),
         (9, lambda: manager.get(f"{own}/concordance", lemma="word")),
-        (9, lambda: manager.post(f"{own}/suggestions")),
+        (8, lambda: manager.post(f"{own}/suggestions")),
         (4, lambda: manager.get(f"{study.path}/texts")),
         (4, lambda: manager.get(f"{study.path}/assignments")),
     ):

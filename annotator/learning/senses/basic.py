@@ -13,6 +13,7 @@ from annotator.learning.senses.inventory import Entry, Sense
 from annotator.progress import Progress, unreported
 
 COMPARISON = re.compile(r"resembl|\blike |shape|suggest|similar|as if|analog|figurat|metaphor")
+NOUN_KEY, NOUN_FILES = re.compile(r"%1:(\d\d):(\d\d):"), range(3, 29)
 COSINE_SCALE = 5  # brings a cosine's spread near that of the other signs
 PENALTY = 3.0
 
@@ -42,6 +43,7 @@ def basic_features(
             # Extensions spread out from their source.
             COSINE_SCALE * whole @ whole.sum(axis=0) / max(len(whole), 1),
             np.array([_wording(entry.lemma, sense) for sense in entry.senses]),
+            _filing(entry),
         ]
         features.append(np.column_stack(columns).astype(np.float32))
     return features
@@ -58,6 +60,23 @@ def _wording(lemma: str, sense: Sense) -> list[float]:
         np.log(len(synonyms)),
         synonyms[0] == lemma,
     ]
+
+
+def _filing(entry: Entry) -> Vectors:
+    """A WordNet key says in which file a sense is, such as noun.animal, and how early there."""
+    keys = [NOUN_KEY.search(sense.id) for sense in entry.senses]
+    files, places = (
+        np.array([key.groups() if key else (0, 0) for key in keys], int).reshape(-1, 2).T
+    )
+    is_near = files[:, None] == files
+    columns = [
+        files[:, None] == np.array(NOUN_FILES),
+        places == 0,
+        np.log1p(places),
+        (is_near & (places[:, None] > places)).any(axis=1),
+        np.log(is_near.sum(axis=1)),
+    ]
+    return np.column_stack(columns).astype(np.float32)
 
 
 def fit_concreteness(ratings: dict[str, float], glosses: Glosses) -> Vectors:

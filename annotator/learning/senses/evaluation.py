@@ -30,9 +30,10 @@ def evaluate_senses(ranker: SenseRanker, data: Path) -> Figures:
 
 def score_contextual(ranker: SenseRanker, tagged: Sequence[TaggedUse]) -> Figures:
     uses, keys = [t.use for t in tagged], [t.keys for t in tagged]
+    bare = ranker.contextual([replace(use, entry=_bare(use.entry)) for use in uses])
     rankings = {
         "ranked": ranker.contextual(uses),
-        "glosses_alone": ranker.contextual([replace(u, entry=_bare(u.entry)) for u in uses]),
+        "glosses_alone": [[its.replace(" ", "%") for its in ranked] for ranked in bare],
         "wordnet_order": [[sense.id for sense in use.entry.senses] for use in uses],
     }
     return {"words": len(tagged)} | {
@@ -46,8 +47,8 @@ def score_basic(ranker: SenseRanker, extensions: Sequence[Extension]) -> Figures
 
     def source_first(entries: list[Entry]) -> float:
         return _per_cent(
-            ranked.index(p.entry.senses[p.source].id) < ranked.index(p.entry.senses[p.extension].id)
-            for p, ranked in zip(pairs, ranker.basic(entries), strict=True)
+            ranked.index(entry.senses[p.source].id) < ranked.index(entry.senses[p.extension].id)
+            for p, entry, ranked in zip(pairs, entries, ranker.basic(entries), strict=True)
         )
 
     return {
@@ -81,8 +82,8 @@ def score_domains(glosses: Glosses, rows: Sequence[FiledCase], scored_fold: int)
 
 
 def _bare(entry: Entry) -> Entry:
-    """As a plain dictionary would give it: no synonyms, examples or counts."""
-    return Entry(entry.lemma, [Sense(sense.id, sense.gloss) for sense in entry.senses])
+    """As a plain dictionary would give it: no synonyms, examples, counts or WordNet keys."""
+    return Entry(entry.lemma, [Sense(s.id.replace("%", " "), s.gloss) for s in entry.senses])
 
 
 def _found(rankings: Sequence[list[str]], right: Sequence[Collection[str]], within: int) -> float:

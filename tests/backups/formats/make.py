@@ -16,12 +16,13 @@ def judge(person, text, relation):
     if relation != "none":
         split |= {"basic": {"gloss": "to rotate"}, "source_domain": "OWN MOTION"}
     add = [{"spans": [[0, 2]], "record": {"lemma": "we", "pos": "PRON", "relation": "none"}}]
+    add.append({"spans": [[8, 10]], "record": {"lemma": "it", "pos": "PRON", "relation": "none"}})
     add.append({"spans": [[3, 7], [11, 15]], "record": split})
     person.post(f"assignments/{assignment}/changes", writes=[{"id": "first", "add": add}])
     person.request(
         "POST", f"assignments/{assignment}/changes", json={"writes": [{"id": "stale", "add": add}]}
     )
-    return assignment, add[1]
+    return assignment, add[-1]
 
 
 def fill(manager):
