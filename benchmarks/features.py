@@ -16,6 +16,7 @@ from benchmarks.setting import Line, own_server
 from benchmarks.work import Sample, duration, median_seconds, seconds
 from tests.support.chromium import launch, signed_in
 from tests.support.server import COMMAND, Client, Server
+from tests.support.waiting import eventually
 
 SMALL, LARGE = 10, 100
 FORMATS = ("ubmi", "jsonl", "spans", "csv", "xlsx", "tei", "conll", "archive")
@@ -52,6 +53,13 @@ def _figures(texts: list[Sample]) -> Iterator[tuple[str, float, float]]:
         for name, timed in _pages(page, manager):
             spent, heap = timed(), page.evaluate("performance.memory.usedJSHeapSize")
             yield f"Page: {name}", spent, heap / 1e6
+        (server.home / "all.txt").write_text("\n\n".join(its.text for its in texts), "utf-8")
+        _run(server, "suggest", "0.txt")  # builds the model
+        yield "mipvu suggest", *_run(server, "suggest", "all.txt")
+        for name, timed in _with_models(manager):
+            with _watched(psutil.Process(server.process.pid)) as peaks:
+                spent = timed()
+            yield f"API: {name}", spent, max(peaks)
 
 
 def _commands(server: Server, texts: list[Sample]) -> Iterator[tuple[str, list[object]]]:
@@ -128,6 +136,27 @@ def _requests(server: Server, manager: Client, texts: list[Sample]) -> Iterator[
         work.finished(lambda: manager.get("archives")[0])
 
     yield "restore the archive of four", partial(seconds, restore)
+
+
+def _with_models(manager: Client) -> Iterator[Timing]:
+    def wait_for(route: str, key: str, assignment: int) -> None:
+        eventually(lambda: manager.post(f"assignments/{assignment}/{route}")[key], 600)
+
+    def train() -> None:
+        manager.post("projects/3/models/training")
+        work.finished(lambda: manager.get("projects/3/models")["training"] or {"state": "done"})
+
+    assignments = manager.ready_assignments(1)[::-1][:5]  # the worker would come to these last
+    manager.put("projects/1/models", model="default", signals=[])
+    for route, key, name in (
+        ("suggestions", "stretches", "labels"),
+        ("drafts", "drafts", "senses"),
+    ):
+        wait_for(route, key, assignments[0])  # loads the model
+        timed = partial(median_seconds, partial(wait_for, route, key), assignments[1:])
+        yield f"first suggested {name} on an open text", timed
+        manager.put("projects/1/models", model="", signals=[])
+    yield "train a model on the project", partial(seconds, train)
 
 
 def _pages(page: Page, manager: Client) -> Iterator[Timing]:

@@ -41,9 +41,10 @@ def methods(
 ) -> list[str]:
     """The paragraph, and then its references. `models` and `hinted` count annotators."""
     rules, options, people = round.project.rules, report.options, len(report.annotators)
+    plan = PLANS[round.plan] if report.items else " No word was judged by two of them."
     sentences = [
         f"Metaphor-related words (MRWs) were identified with {PROCEDURES[rules.procedure]} by "
-        f"{people} annotators.{PLANS[round.plan].format(seed=round.seed)}",
+        f"{people} annotators.{plan.format(seed=round.seed)}",
         models and f"Of these, {models} were models and not people.",
         _conditions(round, hinted, people),
         round.feedback

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from annotator.formats.files import File
 from annotator.formats.tables import heading, read_columns
@@ -60,7 +61,7 @@ def read_dictionary(file: File, language: str) -> list[ListedSense]:
             raise file.error(f"row {row} needs both a lemma and a definition.")
         if len(lemma + number) > LONGEST_NAME - 20 or len(gloss) > LONGEST_GLOSS:
             raise file.error(f"row {row}: a cell is too long. Are the columns in the right order?")
-        key = lemma.lower(), pos
+        key = normalize("NFC", lemma).lower(), pos
         counts[key] += 1
         examples = cells.get("example", [])
         senses.append(ListedSense(*key, number or str(counts[key]), gloss, examples))

@@ -183,6 +183,7 @@ class Reading:
         found = [sheet for sheet in found if any(map(any, sheet.rows))]
         self.worksheets += [s.name for s in found if s.name and s.name not in self.worksheets]
         unread, wanted = [], self.choices.sheets
+        prose, tables_before = {}, len(self.tables)
         for sheet in found:
             if wanted and sheet.name and sheet.name not in wanted:
                 continue
@@ -197,11 +198,15 @@ class Reading:
             self.sheets.append(_view(layout, source))
             is_rated = layout.having("label") or layout.having("word")
             if layout.having("body") and (len(found) == 1 or layout.has_header):
-                self.corpus.texts += sheets.texts_in(layout, source, name)
+                prose[source] = sheets.texts_in(layout, source, name)
             elif is_rated and (table := sheets.table_in(layout, source, name)).entries:
                 self.tables.append(table)
             else:
                 unread.append(source)
+        if len(self.tables) > tables_before and not wanted:
+            unread += prose  # beside worksheets of words, it is a note on them
+        else:
+            self.corpus.texts += chain(*prose.values())
         if len(unread) < len(found):
             self.corpus.notes += [f"{source} has no words or labels to read." for source in unread]
         else:

@@ -83,7 +83,10 @@ def run_due(lane: str) -> None:
 
 def renew_leases() -> None:
     if held_leases:
-        _held().update(due_at=timezone.now() + LEASE)
+        with transaction.atomic():
+            # One that is storing a long result is locked, and the others must not wait for it.
+            free = list(_held().select_for_update(skip_locked=True).values_list("pk", flat=True))
+            _held().filter(pk__in=free).update(due_at=timezone.now() + LEASE)
 
 
 def give_back_leases() -> None:
@@ -108,9 +111,9 @@ def _attempt(run: Run) -> None:
     except LeaseLostError:
         raise
     except TemporaryError as error:
-        # What stops one job of a kind stops the rest.
+        # What stops one job of a kind stops the rest. Another project may use another model.
         waiting = {"state": "waiting", "note": str(error), "due_at": timezone.now() + WAIT}
-        Job.objects.filter(kind=job.kind, state__in=("queued", "waiting")).update(**waiting)
+        job.project.jobs.filter(kind=job.kind, state__in=("queued", "waiting")).update(**waiting)
         run.update(**waiting, lease=None)
     except UserError as error:
         run.update(state="failed", note=str(error), lease=None)

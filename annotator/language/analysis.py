@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from unicodedata import normalize
 
 import simplemma
 import spacy
@@ -77,6 +78,7 @@ def english_analysis(words: Sequence[str], tags: list[str]) -> Analysis:
 def _untagged(words: Sequence[str], language: str) -> Analysis:
     code = SIMPLEMMA_CODES.get(language, language)
     has_lemmas = code in SUPPORTED_LANGUAGES
+    words = [normalize("NFC", word) for word in words]  # a Mac may write an accent apart
     lemmas = [(simplemma.lemmatize(w, code) if has_lemmas and w else w).lower() for w in words]
     pos = [mark_class(word) or ("NUM" if word.isdigit() else "X") for word in words]
     return Analysis(lemmas, pos, [""] * len(words), list(range(len(words))))

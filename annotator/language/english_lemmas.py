@@ -67,6 +67,7 @@ def _could_be_primary_verb(form: str) -> bool:
     return is_clitic or simplemma.lemmatize(form, "en") in PRIMARY_VERBS.values()
 
 
+@lru_cache(maxsize=100_000)
 def base_form(form: str, tag: str) -> str | None:
     """The listed word of which `form` could be this inflection."""
     if irregular := IRREGULAR.get(tag, {}).get(form):

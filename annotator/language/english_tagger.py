@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import spacy
+from spacy.attrs import LOWER, SHAPE, SUFFIX
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -14,6 +16,7 @@ from thinc.api import NumpyOps
 from annotator.language import polywords, wordnet
 from annotator.language.english_lemmas import base_form
 from annotator.language.english_units import PARTICLE_REACH, PARTICLES
+from annotator.language.segmentation import compute_only
 
 PIPELINE = Path(__file__).parent / "data/tagger"
 # spaCy embeds only its own token attributes, so the hints travel in three that are free here.
@@ -31,14 +34,15 @@ def tag(sentences: Sequence[Sequence[str]], pipeline: Path = PIPELINE) -> list[l
     return [labels[next(found)].tolist() if doc else [] for doc in docs]
 
 
+@lru_cache(maxsize=50_000)
 def plain(word: str) -> str:
-    return word.translate(PLAIN_MARKS) or "-"  # spaCy takes no empty word
+    return normalize("NFC", word).translate(PLAIN_MARKS) or "-"  # spaCy takes no empty word
 
 
 def hinted_doc(vocab: Vocab, words: Sequence[str]) -> Doc:
     """200,000 training words leave most of English unseen; WordNet knows what the rest can be."""
-    doc = Doc(vocab, words=[plain(word) for word in words])
-    forms = [plain(word).lower() for word in words]
+    doc = Doc(vocab, words=(written := list(map(plain, words))))
+    forms = [word.lower() for word in written]
     readings = [_readings(form) for form in forms]
     company = [_phrasal_hint(forms, index) for index in range(len(forms))]
     for index, polyword in reversed(list(polywords.candidates(forms))):
@@ -75,6 +79,7 @@ def _phrasal_hint(forms: Sequence[str], index: int) -> str:
 @cache
 def _load(pipeline: Path) -> Language:
     nlp = spacy.load(pipeline, exclude=["vocab", "tokenizer"])
+    compute_only(nlp.vocab, LOWER, SUFFIX, SHAPE)
     for layer in nlp.get_pipe("tagger").model.walk():  # type: ignore[attr-defined]
         layer.ops = NumpyOps(use_blis=False)  # NumPy's own products take half the time
     return nlp

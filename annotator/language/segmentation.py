@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 import spacy
+from spacy.attrs import IS_SPACE
 from spacy.lang.char_classes import HYPHENS
 from spacy.pipeline import Sentencizer
 from spacy.util import compile_infix_regex
@@ -70,6 +71,11 @@ def sentence_words(text: str, language: str) -> list[list[str]]:
     return [forms[a:b] for a, b in pairwise([*cut_sentences(text, spans), len(spans)])]
 
 
+def compute_only(vocab: Any, *attributes: int) -> None:
+    """spaCy works out some twenty attributes of each new word, which takes a tenth of an import."""
+    vocab.lex_attr_getters = {key: vocab.lex_attr_getters[key] for key in attributes}
+
+
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
     start = 0
     for match in CHUNK.finditer(text):
@@ -100,6 +106,7 @@ def _is_hard_wrapped(text: str) -> bool:
 def _tokenizer(language: str) -> Any:
     config = {"nlp": {"tokenizer": WITHOUT_EXTRA_SOFTWARE.get(language, {})}}
     blank = spacy.blank(language, config=config)
+    compute_only(blank.vocab, IS_SPACE)
     tokenizer: Any = blank.tokenizer
     if language == "en":
         # A hyphenated word is one unit until an annotator splits it. Dashes still part words.

@@ -223,3 +223,10 @@ def test_a_target_is_found_in_its_sentence_and_the_rest_is_unseen():
 def test_one_column_with_commas_in_it_stays_one():
     (sheet,) = read_sheets(File("a.csv", b"one\ntwo, too\nthree\nfour\nfive\n"), "en")
     assert [len(row) for row in sheet.rows] == [1] * 5
+
+
+def test_a_note_on_a_worksheet_of_its_own_is_not_a_text():
+    note = [["Exported from the pilot"], ["Exported on 2020-08-27"]]
+    found = reading({"a.xlsx": workbook(Ratings=ROWS, Notes=note)}).texts("en")
+    assert [labels_in(text)["Anna"] for text in found.texts] == [expected(ANNA)]
+    assert "a.xlsx, “Notes” has no words or labels to read." in found.notes

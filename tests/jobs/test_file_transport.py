@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from annotator.jobs import broker
 
 
-def test_a_reader_never_meets_half_a_message():
+def test_a_reader_never_meets_half_a_message(settings, monkeypatch):
+    settings.REDIS_URL = None
+    monkeypatch.setattr(broker, "celery_app", cache(broker.celery_app.__wrapped__))
     broker.prepare_queue()
     app, lanes = broker.celery_app(), []
     with app.connection_for_read() as connection, ThreadPoolExecutor(4) as writers:

@@ -109,3 +109,8 @@ def test_an_installed_pipeline_is_used_where_one_is_named(tmp_path):
     nlp.to_disk(tmp_path)
     tokens = tokenise("Er lief.", "de", str(tmp_path))
     assert (tokens.lemmas[1], tokens.pos) == ("rennen", ["X", "VERB", "PUNCT"])
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_an_accent_written_apart_gives_the_same_lemma(language):
+    assert tokenise("Un cafe\u0301", language).lemmas[1] == "café"

@@ -26,7 +26,9 @@ SECRET = {"suggested": "direct"} | {
     "comment": "SECRET",
 }
 OPEN_TO_ANYONE = {"session", "setup", "password/reset", "invitations/{token}"}
-VARYING = re.compile(rb'\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+|"done":\d+,"total":\d+')
+VARYING = re.compile(
+    rb'\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+|"done":\d+,"total":\d+|"id":\d+,"state"'
+)
 
 
 def attempts(study, colleague, blind):

@@ -76,7 +76,9 @@ def cancel_training(member: Member) -> None:
 
 def _models(project: Project) -> list[ModelView]:
     offered = [name for name, its in catalogue().items() if its.language == project.language]
-    return [ModelView(name=name) for name in offered] + [
+    return [
+        ModelView(name=name) for name in sorted(offered, key=lambda name: name != "default")
+    ] + [
         ModelView(name=learned.name, made_at=learned.made_at, trial=learned.trial)
         for learned in project.learned_models.defer("head").order_by("number")
     ]

@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import type { ModelsView, ModelView, Trial } from "../api/types";
 import { useIsShared, useProject, useRounds } from "../projects/project";
 import { BackgroundWork, useBackgroundQuery, WORKER_AWAY } from "../texts/Background";
+import { FigureHeadings } from "../ui/FigureHeadings";
 import { counted, decimal, languageName, moment } from "../ui/format";
 import { Check, Form, itemsIn, Problem, TextArea } from "../ui/forms";
 import { isAtWork } from "../ui/jobs";
@@ -104,11 +105,7 @@ function TrialTable({ trial }: { trial: Trial }) {
         <thead>
           <tr>
             <th>Model</th>
-            {["Precision", "Recall", "F1"].map((name) => (
-              <th key={name} className="figure">
-                {name}
-              </th>
-            ))}
+            <FigureHeadings names={["Precision", "Recall", "F1"]} />
           </tr>
         </thead>
         <tbody>

@@ -1,6 +1,7 @@
 import { api } from "../api/client";
 import type { RoundView } from "../api/types";
 import { useRoundAt } from "../rounds/RoundsPage";
+import { FigureHeadings } from "../ui/FigureHeadings";
 import { number, percent } from "../ui/format";
 
 const OUTCOMES = ["accepted", "changed", "rejected"] as const;
@@ -15,11 +16,9 @@ export function Uptake({ round }: { round: RoundView }) {
         <thead>
           <tr>
             <th>Suggestions</th>
-            {["Accepted", "Changed", "Rejected", "Accepted in bulk", "Added"].map((name) => (
-              <th key={name} className="figure">
-                {name}
-              </th>
-            ))}
+            <FigureHeadings
+              names={["Accepted", "Changed", "Rejected", "Accepted in bulk", "Added"]}
+            />
           </tr>
         </thead>
         <tbody>

@@ -1,6 +1,7 @@
 import { api } from "../api/client";
 import type { RoundView, Score } from "../api/types";
 import { useMembers, useProject, useRounds } from "../projects/project";
+import { FigureHeadings } from "../ui/FigureHeadings";
 import { decimal, number } from "../ui/format";
 import { Check, Form, Input, Select } from "../ui/forms";
 
@@ -91,11 +92,7 @@ export function Scores({ round }: { round: RoundView }) {
       <thead>
         <tr>
           <th>Trainee</th>
-          {["Words", "MRWs found", "Over-marked", "Cohen’s κ"].map((name) => (
-            <th key={name} className="figure">
-              {name}
-            </th>
-          ))}
+          <FigureHeadings names={["Words", "MRWs found", "Over-marked", "Cohen’s κ"]} />
           <th>Where they went astray</th>
         </tr>
       </thead>

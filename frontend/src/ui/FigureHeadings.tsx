@@ -1,0 +1,7 @@
+export function FigureHeadings({ names }: { names: string[] }) {
+  return names.map((name) => (
+    <th key={name} className="figure">
+      {name}
+    </th>
+  ));
+}
