@@ -1,62 +1,36 @@
-"""Whose labels stand for each text of a project."""
+"""The labels that stand, and the records behind them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from itertools import pairwise, repeat
 from operator import or_
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 from pydantic_core import from_json
 
 from annotator.adjudication.models import Decision
-from annotator.coding.models import Assignment, Judgement, Round
+from annotator.adjudication.sources import ChosenRounds
 from annotator.coding.reading import Reading, Stored
-from annotator.coding.rounds import round_named
-from annotator.coding.visibility import visible_assignments
-from annotator.errors import UserError
 from annotator.formats.corpus import Text, Unit
 from annotator.formats.labels import code_of_fields
 from annotator.language.tokens import Span
 from annotator.lexicon.services import renamed_domains
 from annotator.procedure.codes import UNSEEN
-from annotator.procedure.schema import Sparse
-from annotator.projects.models import Member, Project
 from annotator.statistics.disputes import Comparison, Standing, merged
 from annotator.statistics.words import Ints, Marks
-
-MOST_NAMES = 5
 
 Sources = list[tuple[Marks, Ints]]  # whose units each one comes from, or -1
 Labelled = tuple[int, dict[str, Any]]  # a code and its record
 
 
-class Source(Sparse):
-    round: str | None = None
-    annotator: str | None = None
-    majority: bool = False
-
-
-@dataclass
-class Labels:
-    """With no viewer, as on the command line, an open round of several people stays shut."""
-
-    project: Project
-    source: Source
-    viewer: Member | None = None
-    without_rounds: Collection[int] = ()
-
+class Labels(ChosenRounds):
     def __post_init__(self) -> None:
-        self.notes: list[str] = []
-        self.rounds = self._chosen_rounds()
-        chosen = self._assignments().filter(round__in=set(self.rounds.values()))
-        self.reading = Reading(
-            (row for row in chosen if self.rounds.get(row.document_id) == row.round_id),
-            self.project.rules,
-        )
+        super().__post_init__()
+        self.reading = Reading(self.assignments, self.project.rules)
         self.annotators = self.reading.annotators()
         self.comparison = Comparison(
             list(self.annotators.values()), self.reading.marks(self._decisions())
@@ -170,70 +144,9 @@ class Labels:
         current = Decision.objects.filter(reduce(or_, chosen, Q(pk__in=[])), is_current=True)
         return Stored.of_texts(current)
 
-    def _assignments(self) -> QuerySet[Assignment]:
-        rows = Assignment.objects.filter(round__project=self.project, worked_at__isnull=False)
-        if self.source.round:
-            round = round_named(self.project, self.source.round)
-            if round.feedback:
-                raise UserError(
-                    f"“{round.name}” is a training round: its labels are only practice."
-                )
-            rows = rows.filter(round=round)
-        rows = rows.filter(round__feedback="").exclude(round__in=self.without_rounds)
-        if self.source.annotator:
-            rows = rows.filter(member=self._annotator())
-        return rows
-
-    def _annotator(self) -> Member:
-        if member := self.project.members.filter(name=self.source.annotator).first():
-            return member
-        names = _listed(self.project.members.values_list("name", flat=True))
-        raise UserError(f"“{self.source.annotator}” is not an annotator here. There are {names}.")
-
-    def _chosen_rounds(self) -> dict[int, int]:
-        """For each text, the latest round that finished it; failing that, that judged any of it."""
-        rounds = self.project.rounds.annotate(people=Count("annotators")).in_bulk()
-        visible = visible_assignments(self.viewer) if self.viewer else self._assignments()
-        allowed = set(visible.values_list("pk", flat=True))
-        is_own = self.viewer and self.source.annotator == self.viewer.name
-        best: dict[int, tuple[bool, int]] = {}
-        waiting: dict[Round, set[int]] = defaultdict(set)
-        judged = Judgement.objects.filter(assignment=OuterRef("pk")).exclude(code=UNSEEN)
-        for row in self._assignments().filter(Exists(judged)):
-            round = rounds[row.round_id]
-            if row.pk in allowed and (round.closed_at or round.people == 1 or is_own):
-                is_finished = round.is_imported or row.judged >= row.total
-                best[row.document_id] = max(
-                    best.get(row.document_id, (False, 0)), (is_finished, round.pk)
-                )
-            else:
-                waiting[round].add(row.document_id)
-        self._note_left_out(waiting, set(best))
-        return {document: round for document, (_, round) in best.items()}
-
-    def _note_left_out(self, waiting: dict[Round, set[int]], labelled: set[int]) -> None:
-        names = dict(self.project.documents.order_by("pk").values_list("pk", "name"))
-        for round, documents in waiting.items():
-            self.notes.append(
-                f"The labels of “{round.name}” are left out until that round is closed. "
-                f"They are in {_listed(names[key] for key in sorted(documents))}."
-            )
-        corpus = self.project.documents.filter(is_tutorial=False).order_by("pk")
-        begun = labelled.union(*waiting.values())
-        if unseen := [
-            names[key] for key in corpus.values_list("pk", flat=True) if key not in begun
-        ]:
-            self.notes.append(f"There are no labels to use in {_listed(unseen)}.")
-
 
 def _renamed(record: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
     for side in ("source_domain", "target_domain"):
         if record.get(side) in renamed:
             record[side] = renamed[record[side]]
     return record
-
-
-def _listed(names: Iterable[str]) -> str:
-    quoted = [f"“{name}”" for name in names]
-    more = f" and {len(quoted) - MOST_NAMES} more" if len(quoted) > MOST_NAMES else ""
-    return ", ".join(quoted[:MOST_NAMES]) + more

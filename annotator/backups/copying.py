@@ -16,12 +16,13 @@ from django.db.utils import ConnectionHandler
 
 from annotator.database import JsonText, insert_rows, writer_of
 from annotator.errors import UserError
+from annotator.progress import Progress
 
 # A login is not brought back, and none outlasts a restoration: the accounts may be others.
 NOT_COPIED = {"sessions.session", "jobs.heartbeat"}
 
 
-def copy_to_file(path: Path) -> None:
+def copy_to_file(path: Path, progress: Progress) -> None:
     """As the database was at one moment. People can go on working."""
     if connection.vendor == "sqlite":
         with closing(connection.get_new_connection(connection.get_connection_params())) as source:
@@ -35,7 +36,7 @@ def copy_to_file(path: Path) -> None:
         with transaction.atomic(), transaction.atomic(file.alias), connection.cursor() as cursor:
             if is_outermost:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            copy_tables(loader.project_state(applied).apps, connection, file)
+            copy_tables(loader.project_state(applied).apps, connection, file, progress)
 
 
 @contextmanager
@@ -65,13 +66,14 @@ def migrate(database: Any) -> None:
     executor.migrate(executor.loader.graph.leaf_nodes())
 
 
-def copy_tables(apps: Apps, source: Any, target: Any) -> None:
+def copy_tables(apps: Apps, source: Any, target: Any, progress: Progress) -> None:
     """In place of all that the target holds. Call it in a transaction of the target's."""
     tables = apps.get_models(include_auto_created=True)
     with target.cursor() as cursor:
         for model in tables:
             cursor.execute(f"DELETE FROM {target.ops.quote_name(model._meta.db_table)}")
-    for model in tables:
+    for done, model in enumerate(tables):
+        progress(done, len(tables))
         if model._meta.label_lower not in NOT_COPIED:
             columns = [str(field.column) for field in model._meta.concrete_fields]
             insert_rows(model, columns, _rows(model, source, target), target)

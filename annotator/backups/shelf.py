@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from annotator.backups import copying
 from annotator.errors import UserError
+from annotator.progress import Progress, unreported
 
 SUFFIX = ".mipvu-backup"
 DAILY = "daily"
@@ -29,7 +30,7 @@ def folder() -> Path:
     return backups
 
 
-def back_up(reason: str, out: Path | None = None) -> Path:
+def back_up(reason: str, out: Path | None = None, progress: Progress = unreported) -> Path:
     """The file is whole or absent."""
     out = out or folder() / f"{timezone.now():%Y-%m-%d-%H%M%S-%f}-{reason}{SUFFIX}"
     if out.exists():
@@ -38,7 +39,7 @@ def back_up(reason: str, out: Path | None = None) -> Path:
         part = Path(temporary, "part")
         part.touch(mode=0o600)
         try:
-            copying.copy_to_file(part)
+            copying.copy_to_file(part, progress)
         except sqlite3.Error as error:
             raise UserError(f"The backup could not be written to {out}: {error}.") from error
         with part.open("r+b") as file:
@@ -58,7 +59,7 @@ def back_up_daily() -> None:
                 shutil.rmtree(part)
 
 
-def restore(path: Path) -> Path:
+def restore(path: Path, progress: Progress) -> Path:
     """In place of everything. Gives the backup in which what was there before is kept."""
     with tempfile.TemporaryDirectory(SUFFIX + "-part", dir=folder()) as temporary:
         copy = Path(shutil.copyfile(path, Path(temporary, "copy")))
@@ -70,7 +71,7 @@ def restore(path: Path) -> Path:
             with transaction.atomic():
                 _stop_other_writers()
                 kept = back_up("before-restoring")
-                copying.copy_tables(apps, file, connection)
+                copying.copy_tables(apps, file, connection, progress)
     return kept
 
 

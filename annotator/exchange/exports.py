@@ -9,7 +9,8 @@ from typing import Literal, TypeVar
 
 from pydantic import Field
 
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.errors import UserError
 from annotator.exchange.archive import write_archive
 from annotator.formats import ubmi_folders, unit_rows

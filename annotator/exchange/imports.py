@@ -17,6 +17,7 @@ from annotator.formats.entries import Code
 from annotator.formats.reading import Reading, SheetView
 from annotator.procedure import codes
 from annotator.procedure.schema import Schema
+from annotator.progress import Progress, unreported
 from annotator.projects.models import Member, Project
 from annotator.projects.services import free_name, lock
 
@@ -69,7 +70,9 @@ def summary(corpus: Corpus, annotator: str | None) -> Summary:
 
 
 @transaction.atomic
-def store(project: Project, corpus: Corpus, annotator: str | None) -> Summary:
+def store(
+    project: Project, corpus: Corpus, annotator: str | None, progress: Progress = unreported
+) -> Summary:
     """Labelled texts must have been tagged. Their labels become a closed round."""
     lock(project)
     known = _known(project, corpus.texts)
@@ -79,6 +82,7 @@ def store(project: Project, corpus: Corpus, annotator: str | None) -> Summary:
     fitter, rounds, stored = Fitter(project.rules), _Rounds(project), []
     repeated = []
     for number, text in enumerate(corpus.texts):
+        progress(number, len(corpus.texts))
         if not text.labels:
             continue
         document = known.get(number) or by_digest[digest_of(text)]

@@ -35,6 +35,7 @@ def import_files(run: Run) -> None:
         cut = [text for text in corpus.texts if text.tokens or text.labels]
         if job.arguments["is_confirmed"] or not (cut or reading.sheets):
             tag(cut, language, partial(run.progress, note="Tagging"))
+            run.update(note="Storing")
             with run.finishing():
                 added = imports.store(job.project, corpus, choices.annotator)
                 job.project.jobs.filter(pk=job.pk).update(result={"added": added.model_dump()})

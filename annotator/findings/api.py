@@ -4,7 +4,8 @@ from typing import Literal
 from django.http import HttpResponse
 from pydantic import Field
 
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.findings import concordance
 from annotator.findings.densities import Findings, findings_of
 from annotator.findings.downloads import bundle_of

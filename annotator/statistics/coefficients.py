@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import scipy
@@ -110,12 +110,12 @@ def _pooled(
     return Coefficient(used, patterns.everyone, _terms(used, patterns.agreement, shares), formula)
 
 
-def _terms(used: NDArray[np.bool_], *columns: object) -> scipy.sparse.csr_array:
+def _terms(used: NDArray[np.bool_], *columns: Any) -> scipy.sparse.csr_array:
     """The columns side by side, after one that counts the items; zero for unused patterns."""
     blocks = [
         scipy.sparse.csr_array(
             column if np.ndim(column) == 2 else np.asarray(column, float)[:, None]
-        )  # type: ignore[arg-type]
+        )
         for column in (used, *columns)
     ]
     return scipy.sparse.csr_array(scipy.sparse.hstack(blocks).multiply(used[:, None]))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.errors import UserError
 from annotator.learning.corpora import fold
 from annotator.learning.examples import Example, are_mrw

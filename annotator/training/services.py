@@ -6,7 +6,8 @@ from typing import Literal
 from django.db import transaction
 from pydantic import Field
 
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.coding import rounds
 from annotator.coding.changes import Addition
 from annotator.coding.marked_texts import MarkedText

@@ -1,4 +1,5 @@
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.procedure.codes import label_of
 from annotator.projects.models import Project
 

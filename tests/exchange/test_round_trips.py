@@ -5,7 +5,8 @@ import pytest
 from lxml import etree
 from python_calamine import CalamineWorkbook
 
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.formats.jsonl import write_jsonl
 from annotator.formats.labels import label_text
 from annotator.projects.services import project_named

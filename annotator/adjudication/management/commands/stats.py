@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotator.adjudication.counts import count
-from annotator.adjudication.labels import Labels, Source
+from annotator.adjudication.labels import Labels
+from annotator.adjudication.sources import Source
 from annotator.command import Command as BaseCommand
 from annotator.command import validated
 from annotator.projects.services import project_named

@@ -49,7 +49,8 @@ class Command(BaseCommand):
                 if name in given and getattr(wanted, name) != its:
                     raise UserError(f"The {name} of “{project.name}” is {its}, and cannot change.")
 
-        reading = Reading(files, project.language if project else wanted.language, choices)
+        with terminal_progress("Reading") as progress:
+            reading = Reading(files, (project or wanted).language, choices, progress)
         reading.questions += reading.wordless()
         for sheet in reading.sheets[:20]:
             self.note(str(sheet))
@@ -59,14 +60,15 @@ class Command(BaseCommand):
         if is_assumed and named in language_codes():
             wanted.language, is_assumed = checked_language(named), False
         language = project.language if project else wanted.language
-        corpus = reading.texts(language)
+        with terminal_progress("Putting the texts together") as reading.progress:
+            corpus = reading.texts(language)
         for text in corpus.texts:
             check_text(text)
         with terminal_progress("Cutting and tagging") as progress:
             tag(corpus.texts, language, progress)
-        with transaction.atomic():
+        with terminal_progress("Storing") as progress, transaction.atomic():
             into = project or create_project(wanted, None)
-            added = imports.store(into, corpus, choices.annotator)
+            added = imports.store(into, corpus, choices.annotator, progress)
 
         if not project:
             assumed = " (English; --language gives another)" if is_assumed else ""

@@ -4,6 +4,7 @@ from typing import Any
 
 from annotator.backups.shelf import back_up
 from annotator.command import Command as BaseCommand
+from annotator.progress import terminal_progress
 from annotator.projects import audit
 
 
@@ -14,6 +15,7 @@ class Command(BaseCommand):
         parser.add_argument("--out", type=Path, help="default: a new file among the backups")
 
     def handle(self, *args: Any, out: Path | None, **options: Any) -> None:
-        path = back_up("by-hand", out.resolve() if out else None)
+        with terminal_progress("Backing up") as progress:
+            path = back_up("by-hand", out.resolve() if out else None, progress)
         audit.record_in(None, None, "made a backup", path.name)
         self.stdout.write(str(path))

@@ -5,6 +5,7 @@ from typing import Any
 from annotator.backups.shelf import restore
 from annotator.command import Command as BaseCommand
 from annotator.exchange.downloads import remove_all_files
+from annotator.progress import terminal_progress
 from annotator.projects import audit
 from annotator.projects.models import Project
 
@@ -16,7 +17,8 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="from `mipvu backup`, on either database")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        kept = restore(file)
+        with terminal_progress("Restoring") as progress:
+            kept = restore(file, progress)
         remove_all_files()
         audit.record_in(None, None, "restored a backup", file.name)
         self.note(f"What was there before is in {kept}. Everyone has to sign in again.")
