@@ -22,16 +22,17 @@ class Weights(BaseModel):
     threshold: float = Field(0.5, ge=0, le=1)
     # For a model that was made elsewhere: what each of its own labels means, in its own order.
     labels: dict[str, Suggested] = {}
-    partner_share: float = Field(0, ge=0, lt=1)  # the say of a second model, in a folder within
+    partner: str = ""  # a second model: a folder within this one, or else a shipped one
+    partner_share: float = Field(0, ge=0, lt=1)
     pipeline: str = ""  # spaCy's, in place of an encoder
 
     @property
     def adapter(self) -> Path:
         return self.folder / "adapter.safetensors"
 
-    @property
-    def partner(self) -> Path:
-        return self.folder / "partner"
+    def read_partner(self) -> "Weights":
+        own = self.folder / self.partner
+        return self.read(own if own.is_dir() else SHIPPED / self.partner)
 
     @classmethod
     def read(cls, folder: Path) -> "Weights":

@@ -20,7 +20,7 @@ class Model(Predictor):
         self.threshold = weights.threshold
         members = [(weights, 1 - weights.partner_share)]
         if weights.partner_share:
-            members.append((Weights.read(weights.partner), weights.partner_share))
+            members.append((weights.read_partner(), weights.partner_share))
         self._networks = [
             Network(w.recipe, w.adapter, cache, encoder, progress) for w, _ in members
         ]

@@ -66,7 +66,7 @@ class Network:
 
     def word_vectors(self, sentences: Sentences, progress: Progress = unreported) -> list[Vectors]:
         """For each sentence, a row for each word: the output at its first piece."""
-        read = list(passages(enumerate(sentences), repeat(self._passage_words)))
+        read = list(passages(enumerate(sentences), repeat(self._passage_words), part_examples=True))
         vectors = [np.empty((len(passage.words), self._size), np.float32) for passage in read]
         for window, outputs in self._read([passage.words for passage in read], progress):
             vectors[window.sentence][window.words] = outputs[window.word_starts]

@@ -3,6 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+EXAMPLE_WORDS, STEM = 15, 4
+COMMON = {
+    *("that", "this", "these", "those", "they", "them", "their", "there", "then", "than", "with"),
+    *("from", "have", "were", "what", "when", "which", "will", "would", "could", "should", "been"),
+    *("about", "just", "very", "some", "your", "said", "yeah", "well", "know"),
+}
+
 
 @dataclass
 class Passage:
@@ -16,16 +23,27 @@ class Passage:
         self.places.append((number, slice(len(self.words), len(self.words) + len(words))))
         self.words += words
 
+    def may_contrast_with(self, words: Sequence[str]) -> bool:
+        """Lists of examples set a word's uses side by side, and one would colour the next."""
+        return len(words) <= EXAMPLE_WORDS and not _stems(words).isdisjoint(_stems(self.words))
+
 
 def passages(
-    sentences: Iterable[tuple[int, Sequence[str]]], sizes: Iterator[int]
+    sentences: Iterable[tuple[int, Sequence[str]]],
+    sizes: Iterator[int],
+    part_examples: bool = False,
 ) -> Iterator[Passage]:
     """Each passage has at most the next of `sizes` in words, unless one sentence is longer."""
     passage, size = Passage(), next(sizes)
     for number, words in sentences:
-        if passage.places and len(passage.words) + len(words) > size:
+        is_full = len(passage.words) + len(words) > size
+        if passage.places and (is_full or (part_examples and passage.may_contrast_with(words))):
             yield passage
             passage, size = Passage(), next(sizes)
         passage.add(number, words)
     if passage.places:
         yield passage
+
+
+def _stems(words: Sequence[str]) -> set[str]:
+    return {w[:STEM] for w in words if len(w) >= STEM and w.islower() and w not in COMMON}

@@ -26,7 +26,7 @@ from annotator.progress import terminal_progress
 
 SEMCOR_FOLDS = 30  # the first is held out
 PEAKS_STRIDE = 40
-PARTNER_SHARE = 0.35
+BASE_SHARE, DEFAULT_SHARE = 0.35, 0.5  # beside roberta-large: in the teacher, and in `accurate`
 
 
 @dataclass(frozen=True)
@@ -48,23 +48,31 @@ def train_labels(
     _train(recipe, language, [training] * recipe.epochs, held_out, places)
 
 
-def train_accurate(recipe: Recipe, places: Places) -> None:
-    """Two encoders, whose logits are averaged: they go wrong in different places."""
+def train_teacher(places: Places) -> Weights:
+    training, held_out = vuamc.training_texts(places.data)
+    train_labels(
+        RECIPES["base"], "en", training, held_out, replace(places, out=places.out / "base")
+    )
+    return train_pair(RECIPES["accurate"], "base", BASE_SHARE, places)
+
+
+def train_pair(recipe: Recipe, partner: str, share: float, places: Places) -> Weights:
+    """A model whose logits are averaged with its partner's: they go wrong in different places."""
     training, held_out = vuamc.training_texts(places.data)
     train_labels(recipe, "en", training, held_out, places)
     weights = Weights.read(places.out)
-    partner = replace(RECIPES["partner"], seed=recipe.seed, epochs=recipe.epochs)
-    train_labels(partner, "en", training, held_out, replace(places, out=weights.partner))
-    weights.partner_share = PARTNER_SHARE
+    weights.partner, weights.partner_share = partner, share
     found = places.load(weights).predict([example.words for example in held_out])
     weights.threshold = best_threshold(are_mrw(held_out), np.concatenate([p.mrw for p in found]))
     weights.save()
+    return weights
 
 
-def train_student(recipe: Recipe, teacher: Weights, places: Places) -> None:
+def train_student(recipe: Recipe, places: Places) -> None:
     """First on the teacher's probabilities alone, and then on the annotators' labels as well."""
     training, held_out = vuamc.training_texts(places.data)
     sentences = read_unlabelled(places.nltk_data, recipe.taught_words, recipe.seed)
+    teacher = train_teacher(replace(places, out=places.checkpoints / "teacher"))
     lesson = hashlib.sha256(repr(sentences).encode() + teacher.adapter.read_bytes()).hexdigest()
     if not (kept := places.checkpoints / f"{lesson[:16]}.npy").exists():
         with terminal_progress("The teacher is reading") as progress:

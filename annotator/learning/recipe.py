@@ -37,7 +37,7 @@ class Recipe:
 
 
 RECIPES = {
-    # It copies `accurate`. The top three layers cost a quarter of the time, and add little to it.
+    # It copies a teacher. The top three layers cost a quarter of the time, and add little to it.
     "default": Recipe(layers=9, rank=32, alpha=64, passage_words=64, taught_words=450_000),
     "accurate": Recipe(
         encoder="FacebookAI/roberta-large",
@@ -48,8 +48,8 @@ RECIPES = {
         passage_words=80,
         seed=1,
     ),
-    # The smaller half of `accurate`. A project in English trains in the same way.
-    "partner": Recipe(passage_words=80, seed=1),
+    # With `accurate`, the teacher. A project in English trains in the same way.
+    "base": Recipe(passage_words=80, seed=1),
     # For a project in any other language.
     "multilingual": Recipe(
         encoder="FacebookAI/xlm-roberta-base",

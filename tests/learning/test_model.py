@@ -46,7 +46,7 @@ def test_a_simile_is_flagged_and_a_liking_is_not(model):
 
 def test_held_out_texts_are_scored_about_as_the_card_says(model, data):
     sentences = vuamc.training_texts(data)[1][::3]
-    assert score(sentences, model.predict([s.words for s in sentences])).f1 > 72
+    assert score(sentences, model.predict([s.words for s in sentences])).f1 > 75
 
 
 def test_the_kinds_count_together_against_the_threshold():
@@ -65,11 +65,13 @@ def test_a_signal_is_a_flag_only_with_evidence():
 
 
 def test_shipped_weights_are_of_the_recipe_that_train_uses():
-    assert find_weights("default").recipe == RECIPES["default"]
+    for name in ("default", "accurate"):
+        assert find_weights(name).recipe == RECIPES[name]
+    assert find_weights("accurate").read_partner().recipe == RECIPES["default"]
 
 
 def test_an_unknown_model_is_answered_with_the_known():
-    with pytest.raises(UserError, match="Name one of default, or a folder"):
+    with pytest.raises(UserError, match="Name one of accurate, default, or a folder"):
         find_weights("best")
 
 
@@ -80,3 +82,9 @@ def test_bad_settings_name_their_file(tmp_path, text, cause):
     (tmp_path / "model.json").write_text(text)
     with pytest.raises(UserError, match=f"model.json is not as .* {cause}"):
         find_weights(str(tmp_path))
+
+
+def test_one_example_of_a_word_does_not_colour_the_next(model):
+    sentences = ["Prices climbed last year .", "She climbed the ladder ."]
+    figurative, literal = model.predict([sentence.split() for sentence in sentences])
+    assert (figurative.labels[1], literal.labels[1]) == ("indirect", "none")

@@ -7,9 +7,12 @@ import numpy as np
 import onnx
 import pytest
 from safetensors.numpy import load_file, save_file
+from scipy.special import softmax
 
 from annotator.errors import TemporaryError, UserError
 from annotator.learning.encoder import fetch_encoder
+from annotator.learning.folders import Weights
+from annotator.learning.model import Model
 from annotator.learning.network import Network
 from annotator.learning.pieces import WINDOW_PIECES, PieceCutter, batches
 from annotator.learning.recipe import RECIPES, Recipe
@@ -141,3 +144,19 @@ def test_sentences_that_are_read_together_each_get_their_own_rows(tmp_path):
     together = by_hand(weights, [0, 2, 10, 3, 10, 1], 2)[1:5]
     assert np.concatenate([first, empty, second]) == pytest.approx(together, abs=0.005)
     assert third == pytest.approx(by_hand(weights, [0, 4, 1], 2)[1:2], abs=0.005)
+
+
+def test_a_partner_has_its_share_of_the_logits(tmp_path):
+    weights = write_encoder(tmp_path, "roberta")
+    own = Weights(
+        folder=tmp_path,
+        recipe=replace(RECIPE, quantisation="none"),
+        partner="second",
+        partner_share=0.25,
+    )
+    adapter = load_file(own.adapter)
+    adapter["classifier.bias"] += np.arange(5, dtype=np.float32)
+    Weights(folder=tmp_path / "second", recipe=own.recipe).save(adapter)
+    (found,) = Model(own, tmp_path / "cache", tmp_path).probabilities([["g", "a"]])
+    logits = by_hand(weights, [0, 8, 2, 1], 2)[1:3] + 0.25 * np.arange(5)
+    assert found == pytest.approx(softmax(logits, axis=1), abs=0.005)

@@ -70,8 +70,8 @@ def test_an_english_model_is_not_for_another_language(db):
 
 
 def test_a_projects_own_signal_words_are_used(study):
-    study.add("He swooped on the food, a sort of hungry vulture, like a wolf on the fold.")
+    study.add("He ate with the greed of a hungry wolf.")
     before = suggested(study)
-    study.manager.put(f"{study.path}/models", model="default", signals=["On  THE"])
-    assert study.manager.get(f"{study.path}/models")["signals"] == ["on the"]
-    assert (before[14:16], suggested(study)[14:16]) == (["none"] * 2, ["flag"] * 2)
+    study.manager.put(f"{study.path}/models", model="default", signals=["Greed  OF"])
+    assert study.manager.get(f"{study.path}/models")["signals"] == ["greed of"]
+    assert (before[4:6], suggested(study)[4:6]) == (["none"] * 2, ["flag"] * 2)

@@ -13,7 +13,7 @@ import { Uptake } from "./Uptake";
 const ROUTE = "/api/projects/{project_id}/models";
 const SHIPPED: Record<string, string> = {
   default: "Quick, and trained on the VU Amsterdam corpus.",
-  accurate: "Somewhat better, and several times slower. It downloads 1.4 GB, once.",
+  accurate: "Slightly better, and several times slower. It downloads 1.4 GB, once.",
 };
 
 export function SuggestionsPage() {

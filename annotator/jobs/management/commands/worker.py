@@ -23,5 +23,5 @@ class Command(BaseCommand):
         if options["child"]:
             end_with_parent()
         if hasattr(os, "nice"):
-            os.nice(15)  # a person's keystrokes come before background work
+            os.nice(5)  # a person's keystrokes come before background work
         run_worker()

@@ -12,7 +12,6 @@ from annotator.errors import UserError
 from annotator.learning import vuamc
 from annotator.learning.recipe import RECIPES
 from annotator.projects.services import project_named
-from annotator.suggestions.catalogue import find_weights
 from annotator.suggestions.loading import graph_cache
 from annotator.suggestions.material import material_of
 from annotator.suggestions.services import ENGLISH
@@ -30,7 +29,6 @@ class Command(BaseCommand):
         parser.add_argument("--out", type=Path, required=True, help="folder for the result")
         parser.add_argument("--epochs", type=int, help="instead of the recipe's")
         parser.add_argument("--seed", type=int, help="instead of the recipe's")
-        parser.add_argument("--teacher", default="accurate", help="the model that `default` copies")
         parser.add_argument("--project", help="for `train project`: whose labels to learn from")
 
     def execute(self, *args: Any, **options: Any) -> Any:
@@ -56,7 +54,7 @@ class Command(BaseCommand):
 
         project = project_named(options["project"]) if options["project"] else None
         if project:
-            what = "partner" if project.language == ENGLISH else "multilingual"
+            what = "base" if project.language == ENGLISH else "multilingual"
         recipe = RECIPES[what]
         recipe = replace(
             recipe, **{k: options[k] for k in ("seed", "epochs") if options[k] is not None}
@@ -76,7 +74,7 @@ class Command(BaseCommand):
                 recipe, project.language, material.training, material.held_out, places
             )
         elif what == "accurate":
-            pipelines.train_accurate(recipe, places)
+            pipelines.train_pair(recipe, "default", pipelines.DEFAULT_SHARE, places)
         else:
-            pipelines.train_student(recipe, find_weights(options["teacher"]), places)
+            pipelines.train_student(recipe, places)
         self.note(f"The weights are in {out}. Score them with `mipvu evaluate`.")
