@@ -26,6 +26,7 @@ services:
   worker:
     <<: *annotator
     command: worker
+    cpu_shares: 128 # saving comes first, and niceness does not count between containers
     healthcheck:
       test: [CMD, mipvu, worker, --check]
       start_period: 30s

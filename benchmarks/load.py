@@ -21,7 +21,7 @@ from tests.support.server import Client
 from tests.support.services import department_services, own_share
 from tests.support.waiting import eventually
 
-SECONDS = 60
+SECONDS = 40
 COPIES = 10  # of 100 texts
 
 

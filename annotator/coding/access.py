@@ -6,6 +6,10 @@ from annotator.accounts.access import signed_in
 from annotator.coding.models import Assignment
 
 ASSIGNMENT = "assignments/<int:assignment_id>"
+# Built once: every save begins with it.
+_WITH_ITS_SETTING = Assignment.everything.select_related(
+    "round", "member__project", "document"
+).defer("document__text", "document__metadata")
 
 
 def its_annotator(request: Request, parts: dict[str, Any]) -> Assignment:
@@ -18,7 +22,8 @@ def its_annotator(request: Request, parts: dict[str, Any]) -> Assignment:
 
 def its_annotator_even_if_deleted(request: Request, parts: dict[str, Any]) -> Assignment:
     """For answers that were on their way: they are there if the text is brought back."""
-    assignments = Assignment.everything.select_related("round", "member__project", "document")
-    return assignments.defer("document__text").get(
-        pk=parts["assignment_id"], member__user=signed_in(request, parts), member__is_removed=False
-    )
+    user = signed_in(request, parts)
+    assignment = _WITH_ITS_SETTING.get(pk=parts["assignment_id"])
+    if assignment.member.user_id != user.pk or assignment.member.is_removed:
+        raise Assignment.DoesNotExist
+    return assignment

@@ -69,10 +69,14 @@ def apply_writes(assignment: Assignment, writes: Sequence[Write]) -> list[Result
         raise UserError("This text has not been cut into words yet.")
     project = assignment.member.project
     method = method_of(project.rules)
+    earlier = Change.objects.filter(assignment=assignment, uid__in=[write.id for write in writes])
+    known = {
+        uid: (outcome, reason)
+        for uid, outcome, reason in earlier.values_list("uid", "outcome", "reason")
+    }
     results = []
     for write in writes:
-        change = assignment.changes.filter(uid=write.id).only("outcome", "reason").first()
-        if not change:
+        if write.id not in known:
             content = write.model_dump(mode="json", exclude_defaults=True)
             change = Change(assignment=assignment, uid=write.id, outcome="saved")
             change.removed, change.added = content.get("remove", []), content.get("add", [])
@@ -82,8 +86,9 @@ def apply_writes(assignment: Assignment, writes: Sequence[Write]) -> list[Result
             except _KeptApartError as error:
                 change.outcome, change.reason = error.outcome, error.reason
             change.save()
-        outcome = cast(Outcome, change.outcome)
-        results.append(Result(id=write.id, outcome=outcome, reason=change.reason))
+            known[write.id] = change.outcome, change.reason
+        outcome, reason = known[write.id]
+        results.append(Result(id=write.id, outcome=cast(Outcome, outcome), reason=reason))
     if not assignment.frozen_tokens_id:
         now = timezone.now()
         pause = (now - (assignment.worked_at or now)).total_seconds()

@@ -1,7 +1,6 @@
 """An encoder with its adapter merged in, running on ONNX Runtime."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from itertools import repeat
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
+from annotator import processor
 from annotator.errors import UserError
 from annotator.learning.passages import passages
 from annotator.learning.pieces import PieceCutter, Window, batches, padded
@@ -55,7 +55,7 @@ class Network:
                 (folder / "model.part").replace(folder / "model.onnx")
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(_cores(), 8)
+        options.intra_op_num_threads = processor.model_threads()
         # Idle threads would otherwise spin, and take the web server's processor.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # The graph is fused already, as far as that helps.
@@ -98,8 +98,3 @@ def read_arrays(path: Path) -> dict[str, Vectors]:
 
 def unit_length(rows: Vectors) -> Vectors:
     return np.asarray(rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9), np.float32)
-
-
-def _cores() -> int:
-    """ONNX Runtime would count the host's, even where a container may use only a few."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

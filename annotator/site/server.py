@@ -57,11 +57,12 @@ class WorkerKeeper(threading.Thread):
                     return
                 # A damaged message would kill it again. Jobs are in the database.
                 shutil.rmtree(settings.HOME / "queue", ignore_errors=True)
-                # Its own session: Ctrl-C is for this process, which then ends the child.
+                # Its own group: Ctrl-C is for this process, which then ends the child. In its
+                # own session, Linux would give it an equal share whatever its niceness.
                 self._child = child = subprocess.Popen(
                     [sys.executable, "-P", "-m", "annotator", "worker", "--child"],
                     stdin=subprocess.PIPE,
-                    start_new_session=True,
+                    process_group=0,
                 )
             child.wait()
             self._stopping.wait(RESTART_SECONDS)

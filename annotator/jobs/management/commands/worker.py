@@ -2,6 +2,7 @@ import os
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from annotator import processor
 from annotator.command import Command as BaseCommand
 from annotator.errors import UserError
 from annotator.jobs.services import worker_is_alive
@@ -23,5 +24,6 @@ class Command(BaseCommand):
         if options["child"]:
             end_with_parent()
         if hasattr(os, "nice"):
-            os.nice(5)  # a person's keystrokes come before background work
+            os.nice(12)  # a person's keystrokes come before background work
+        processor.spare_cores = 1
         run_worker()
