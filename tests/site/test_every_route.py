@@ -27,7 +27,8 @@ SECRET = {"suggested": "direct"} | {
 }
 OPEN_TO_ANYONE = {"session", "setup", "password/reset", "invitations/{token}"}
 VARYING = re.compile(
-    rb'\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+|"done":\d+,"total":\d+|"id":\d+,"state"'
+    rb'\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|/join/[\w-]+|"done":\d+,"total":\d+'
+    rb'|"id":\d+,"(state|round_id)"'
 )
 
 
