@@ -101,6 +101,7 @@ def test_twenty_word_files_become_density_tables_and_a_methods_paragraph(manager
         re.compile(r"Annotator 1[1-9]")
     )
     close(page, "The rest")
+    page.get_by_role("heading", name="Agreement in “The rest”").wait_for()
 
     visit(page, "Findings")
     expect(page.get_by_role("heading", name="16.7% of 120 lexical units")).to_be_visible()
